@@ -1,0 +1,1 @@
+"""The Cypher queries that graphrepo runs and ships, one to a file."""

@@ -1,0 +1,3 @@
+from graphrepo.cli import main
+
+main(prog_name="graphrepo")

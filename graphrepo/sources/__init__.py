@@ -1,0 +1,1 @@
+"""What each source says, and how several sources become one graph."""

@@ -1,0 +1,1 @@
+"""Files in, a Source out: one module per format."""
