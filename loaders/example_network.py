@@ -8,10 +8,10 @@ from importlib.resources import files
 
 import pandas as pd
 
-from graphrepo.schema import BINDS, CAUSES, CONTRAINDICATED, DISEASE, DRUG, PROTEIN, TREATS, Relation
+from graphrepo.schema import BINDS, CAUSES, CONTRAINDICATED, DISEASE, DRUG, PROTEIN, TREATS
 from graphrepo.sources.source import SEPARATOR, Source, SourceBuilder
 
-IN_CLASS = Relation(DRUG, "IN_CLASS", "DrugClass")
+from .relations import IN_CLASS
 
 
 def read() -> Source:
