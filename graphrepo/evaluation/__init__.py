@@ -1,0 +1,1 @@
+"""Protocols, metrics and comparisons. A model is given a training network, and nothing else."""
