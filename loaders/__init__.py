@@ -1,1 +1,63 @@
-"""Files in, a Source out: one module per format."""
+"""Files in, a Source out: one module per format, imported only when it is used."""
+
+from __future__ import annotations
+
+import inspect
+import os
+from collections.abc import Iterable
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from graphrepo.errors import InputError
+
+if TYPE_CHECKING:
+    from graphrepo.sources.source import Source
+
+__all__ = ["FORMATS", "function", "read"]
+
+# Each is "module" or "module:function". The function, `read` unless named, takes a list of paths
+# and its options by keyword.
+FORMATS = {
+    "tables": "tables",
+    "table": "table",
+    "evidence": "table:read_evidence",
+    "emp-svd": "emp_svd",
+    "lrssl": "lrssl",
+    "lrssl-extra": "lrssl:read_extra",
+    "fdataset": "fdataset",
+}
+
+
+def function(home: str) -> Any:
+    """The function at "module:function" in this package."""
+    module, _, name = home.partition(":")
+    return getattr(import_module(f"{__name__}.{module}"), name or "read")
+
+
+def read(
+    format: str, paths: Iterable[str | os.PathLike[str]] = (), *, encoding: str = "utf-8", **options: Any
+) -> Source:
+    """What the files say. `encoding` applies to every text file among them."""
+    from .derived import with_derived
+    from .files import text_encoding
+
+    if format not in FORMATS:
+        raise InputError(f"There is no format {format!r}. Choose one of: {', '.join(FORMATS)}.")
+    loader = function(FORMATS[format])
+    known = [*list(inspect.signature(loader).parameters)[1:], "encoding"]
+    for option in sorted(options.keys() - set(known)):
+        flags = ", ".join(f"--{name.replace('_', '-')}" for name in known)
+        raise InputError(f"`load {format}` has no option --{option.replace('_', '-')}. It takes {flags}.")
+    given = [paths] if isinstance(paths, str | os.PathLike) else paths
+    with text_encoding(encoding):
+        return with_derived(loader([_place(path) for path in given], **options))
+
+
+def _place(path: str | os.PathLike[str]) -> Any:
+    if isinstance(path, str) and "://" in path:
+        return path  # A server's address.
+    place = Path(path).expanduser()
+    if not place.exists():
+        raise InputError(f"{place} does not exist. Check the path.")
+    return place
