@@ -14,7 +14,7 @@ from graphrepo.errors import InputError
 if TYPE_CHECKING:
     from graphrepo.sources.source import Source
 
-__all__ = ["FORMATS", "function", "read"]
+__all__ = ["FORMATS", "function", "read", "read_table"]
 
 # Each is "module" or "module:function". The function, `read` unless named, takes a list of paths
 # and its options by keyword.
@@ -61,3 +61,8 @@ def _place(path: str | os.PathLike[str]) -> Any:
     if not place.exists():
         raise InputError(f"{place} does not exist. Check the path.")
     return place
+
+
+def read_table(path: str | os.PathLike[str], columns: Any, optional: Any = (), **layout: Any) -> Any:
+    """The named columns of any table, as text, indexed by line number."""
+    return function("reader:read_table")(Path(path), columns, optional, **layout)
