@@ -148,3 +148,9 @@ def _overlap(some: csr_array, every: csr_array) -> Floats:
     if every.nnz > _DENSE_SHARE * every.shape[0] * every.shape[1]:
         return some.toarray() @ every.toarray().T
     return (some @ every.T).toarray()
+
+
+def neighbour_graph(square: Floats, count: int) -> csr_array:
+    """Ones where either node is among the other's `count` nearest."""
+    near = nearest(square, count)
+    return csr_array(near + near.T > 0, dtype=float)

@@ -85,7 +85,7 @@ class EmpSvd(Settings):
         "reliable", "Draw negatives from pairs that share no protein (reliable), or from all (random)."
     )
     trees: int | None = setting(
-        None, "Trees in each forest. Unset: 256, and fewer beyond 7,800 drugs and diseases.", 1, 10_000
+        None, "Trees in each forest. auto: 256, and fewer beyond 7,800 drugs and diseases.", 1, 10_000
     )
     max_rows: int = setting(10_000, "The most training pairs that one tree draws.", 10, 100_000_000)
     cold_drugs: bool = setting(False, "Score drugs with no known treatment by meta-path 2 alone.")
