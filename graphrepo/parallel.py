@@ -96,7 +96,7 @@ class Workers:
             ) from None
         except FutureCancelledError:
             raise InputError(
-                f"The Dask scheduler at {self._scheduler} dropped the work. Check that it runs, and try again."
+                f"The Dask scheduler at {self._scheduler} dropped the work. Check that it still runs."
             ) from None
 
     def _send(self, shared: Any) -> Any:

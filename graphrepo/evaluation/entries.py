@@ -157,7 +157,8 @@ def _ablation(
         else:
             kinds = [*(".".join(view).lower() for view in views), TREATED]
             raise InputError(
-                f"The graph has no {part!r} to leave out. Its edge types: {', '.join(sorted(edge_types)) or 'none'}. "
+                f"The graph has no {part!r} to leave out. "
+                f"Its edge types: {', '.join(sorted(edge_types)) or 'none'}. "
                 f"Its similarities: {', '.join(kinds)}. A meta-path is given by its number or in full."
             )
     if told:

@@ -158,7 +158,7 @@ def _draw_unknown(network: Network, count: int, reliable: bool, rng: np.random.G
     allowed = barred.shape[0] * barred.shape[1] - len(codes)
     if allowed < count:
         raise InputError(
-            f"The balanced protocol needs {count:,} {'reliable' if reliable else 'unknown'} pairs as negatives, "
+            f"The balanced protocol needs {count:,} {'reliable' if reliable else 'unknown'} pairs, "
             f"and the graph has {allowed:,}. Use `--protocol all-pairs`."
         )
     places = rng.choice(allowed, count, replace=False)

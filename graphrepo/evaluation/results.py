@@ -51,7 +51,7 @@ class Evaluation(pd.DataFrame):  # type: ignore[misc]
 
     @cached_property
     def curves(self) -> pd.DataFrame:
-        """`model, curve, x, y` for the curves `roc`, `precision-recall` and `recall-at-k`, averaged over folds."""
+        """`model, curve, x, y` for `roc`, `precision-recall` and `recall-at-k`, averaged over folds."""
         shares = np.linspace(0, 1, CURVE_POINTS)
         longest = max(
             int(outcome.scan.ranking.negatives.max()) for outcome in next(iter(self.outcomes.values()))
