@@ -26,6 +26,18 @@ FORMATS = {
     "lrssl": "lrssl",
     "lrssl-extra": "lrssl:read_extra",
     "fdataset": "fdataset",
+    "hetionet": "hetionet",
+    "kgx": "kgx",
+    "primekg": "primekg",
+    "drkg": "drkg",
+    "drugcentral": "drugcentral",
+    "disgenet": "disgenet",
+    "sider": "sider",
+    "opentargets": "opentargets",
+    "repodb": "repodb",
+    "neo4j": "neo4j_graph",
+    "names": "names",
+    "example": "example_network",
 }
 
 

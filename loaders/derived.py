@@ -1,7 +1,7 @@
 """Similarities computed from what a source says of its nodes: structures, sequences and a hierarchy."""
 
 import os
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from importlib.util import find_spec
@@ -42,25 +42,29 @@ def with_derived(source: Source) -> Source:
     return source
 
 
-def wang_profile(terms: pd.Series, tree_numbers: pd.Series) -> Profile:
-    """A row for each of `terms.unique()`, which weighs each ancestor by 0.5 a step of the shortest way up.
-
-    Wang et al. 2010, Bioinformatics 26:1644. An ancestor brings all its own tree numbers along, so the
-    prefixes of a term's numbers are not enough. A prefix that no term owns stands in for its term.
-    """
-    owners = dict(zip(tree_numbers.tolist(), terms.tolist(), strict=True))
-    links = []
+def tree_links(terms: pd.Series, tree_numbers: pd.Series) -> list[tuple[str, str]]:
+    """Each MeSH term with each of its parents. A tree number that no term owns stands in for its term."""
     pending = list(zip(terms.tolist(), tree_numbers.tolist(), strict=True))
+    owners = {number: term for term, number in pending}
+    links = []
     for term, number in pending:
         if above := number.rpartition(".")[0]:
             if above not in owners:
                 owners[above] = above
                 pending.append((above, above))
             links.append((term, owners[above]))
-    features = pd.Index([term for term, _ in pending]).unique()
+    return links
+
+
+def wang_profile(terms: Sequence[str], links: Sequence[tuple[str, str]]) -> Profile:
+    """A row for each distinct term, which halves an ancestor's weight with each step of the shortest way up.
+
+    Wang et al. 2010, Bioinformatics 26:1644. `links` pairs children with parents.
+    """
+    features = pd.Index([*terms, *(term for link in links for term in link)]).unique()
     children, parents = (features.get_indexer([link[end] for link in links]) for end in (0, 1))
     step = adjacency(children, parents, (len(features), len(features))) * WANG_DECAY
-    weights = frontier = csr_array(eye_array(terms.nunique(), len(features)))
+    weights = frontier = csr_array(eye_array(len(terms), len(features)))
     while frontier.nnz:
         reached = frontier @ step
         # All ancestors first reached in one round are equally far, however many ways lead to them.

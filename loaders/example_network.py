@@ -4,18 +4,22 @@ A language model wrote the two tables in example/ from general pharmacology. The
 the lists are incomplete, and no accuracy claim rests on them.
 """
 
+from collections.abc import Sequence
 from importlib.resources import files
+from pathlib import Path
 
 import pandas as pd
 
+from graphrepo.errors import InputError
 from graphrepo.schema import BINDS, CAUSES, CONTRAINDICATED, DISEASE, DRUG, PROTEIN, TREATS
 from graphrepo.sources.source import SEPARATOR, Source, SourceBuilder
 
 from .relations import IN_CLASS
 
 
-def read() -> Source:
-    """The bundled example network: model-labelled, for illustration."""
+def read(paths: Sequence[Path] = ()) -> Source:
+    if paths:
+        raise InputError("The example comes with graphrepo. Give no path.")
     builder = SourceBuilder("Part of graphrepo", "Model-labelled example network, for illustration only")
     tables = {DRUG: _table("drugs.tsv"), DISEASE: _table("diseases.tsv")}
     for node_type, table in tables.items():

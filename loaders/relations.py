@@ -21,6 +21,27 @@ ASSOCIATED = Relation(PROTEIN, "ASSOCIATED_WITH", DISEASE)
 # A treatment that text mining or a model proposes.
 CLAIMED = Relation(DRUG, "CLAIMED_TO_TREAT", DISEASE)
 
+# Between nodes of one type, these have no direction, whichever source gives them.
+SYMMETRIC_TYPES = {
+    "ASSOCIATED_WITH",
+    "CLOSE_MATCH",
+    "COEXPRESSED_WITH",
+    "COLOCALIZES_WITH",
+    "CORRELATED_WITH",
+    "COVARIES_WITH",
+    "GENETICALLY_INTERACTS_WITH",
+    "HOMOLOGOUS_TO",
+    "INTERACTS_WITH",
+    "IN_COMPLEX_WITH",
+    "ORTHOLOGOUS_TO",
+    "PARALOGOUS_TO",
+    "PARENT_OR_CHILD_OF",
+    "RELATED_TO",
+    "RESEMBLES",
+    "SAME_AS",
+    "SIMILAR_TO",
+}
+
 
 def participates_in(node_type: str) -> Relation:
     return Relation(PROTEIN, "PARTICIPATES_IN", node_type)
