@@ -81,7 +81,7 @@ def evaluate(
     origin = "external" if labels is not None else "given" if given else "random"
     study = harness.Study(network, chosen, splits[:first], seed, inner_folds, threshold, origin)
     with Workers(jobs, scheduler) as workers:
-        result = gather(study, entries, harness.run(study, entries, workers), top)
+        result = gather(study, harness.run(study, entries, workers), top)
     for note in dict.fromkeys(note for row in result.record["models"].values() for note in row["notes"]):
         log.info(note)
     if output is not None:

@@ -6,7 +6,7 @@ or a threshold, is chosen on splits of that same network.
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -14,11 +14,20 @@ from graphrepo.errors import InputError
 from graphrepo.evaluation.entries import BASELINE, Entry, settings_of
 from graphrepo.evaluation.protocols import Protocol, Split, make_splits
 from graphrepo.evaluation.scanning import Scan, scan
-from graphrepo.models.base import Context
+from graphrepo.models.base import Context, Scorer
 from graphrepo.network import Network
 from graphrepo.parallel import Workers
 
 THRESHOLDS = ("auto", "inner")
+
+
+class Fit(NamedTuple):
+    """One of an entry's choices in a fold or, with `inner`, in that split of its training network."""
+
+    entry: Entry
+    fold: int
+    choice: int = 0
+    inner: int | None = None
 
 
 @dataclass(frozen=True)
@@ -39,16 +48,18 @@ class Study:
         if self.threshold not in THRESHOLDS:
             raise InputError(f"The threshold is {' or '.join(THRESHOLDS)}, not {self.threshold!r}.")
 
-    def inner(self, train: Network) -> list[Split]:
-        return make_splits(train, self.protocol._replace(folds=max(self.protocol.folds, 2)), self.seed + 1)
+    def place(self, fit: Fit) -> tuple[Network, Split]:
+        """An inner split divides the fold's training network, so it knows nothing that is held out."""
+        split = self.splits[fit.fold]
+        if fit.inner is None:
+            return self.network, split
+        train = split.training(self.network)
+        return train, make_splits(train, self.inner_protocol, self.seed + 1)[fit.inner]
 
-
-class Fit(NamedTuple):
-    """`entry` has one choice. With `inner`, it is tried on that split of the fold's training network."""
-
-    entry: Entry
-    fold: int
-    inner: int | None = None
+    @property
+    def inner_protocol(self) -> Protocol:
+        """A single given fold says nothing of how to divide the rest."""
+        return self.protocol if self.protocol.folds > 1 else self.protocol._replace(folds=5)
 
 
 @dataclass(frozen=True)
@@ -56,11 +67,11 @@ class Outcome:
     fit: Fit
     scan: Scan
     notes: list[str]
-    details: dict[str, object]
+    details: dict[str, Any]
 
     @property
-    def chosen(self) -> dict[str, object]:
-        settings = settings_of(self.fit.entry.choices[0])
+    def chosen(self) -> dict[str, Any]:
+        settings = settings_of(self.fit.entry.choices[self.fit.choice])
         return {name: settings[name] for name in self.fit.entry.searched}
 
 
@@ -78,20 +89,26 @@ def run(study: Study, entries: Sequence[Entry], workers: Workers) -> dict[str, l
 
 
 def run_fit(study: Study, fit: Fit, threads: int) -> Outcome:
-    network, split = study.network, study.splits[fit.fold]
-    if fit.inner is not None:
-        network = split.training(network)
-        split = study.inner(network)[fit.inner]
+    return judge(study, fit, *fitted(study, fit, threads))
+
+
+def fitted(study: Study, fit: Fit, threads: int) -> tuple[Scorer, Context]:
+    network, split = study.place(fit)
     context = Context(np.random.default_rng(study.seed), threads)
-    scorer = fit.entry.choices[0].fit(fit.entry.visible(split.training(network)), context)
+    return fit.entry.choices[fit.choice].fit(fit.entry.visible(split.training(network)), context), context
+
+
+def judge(study: Study, fit: Fit, scorer: Scorer, context: Context) -> Outcome:
+    network, split = study.place(fit)
     threshold = None
     if fit.inner is None and (study.threshold == "inner" or study.protocol.name == "balanced"):
         # A model's own threshold is made for as many negatives as positives.
         threshold = context.details.get("threshold") if study.threshold == "auto" else None
         if threshold is None:
-            threshold = run_fit(study, fit._replace(inner=0), threads).scan.pooled.best_f1()[0]
+            threshold = run_fit(study, fit._replace(inner=0), context.jobs).scan.pooled.best_f1()[0]
     found = scan(scorer, network.treats, split, study.protocol.per, threshold)
     if threshold is None and study.origin != "external" and study.protocol.folds > 1:
+        # As many calls as the size of the training data leads one to expect.
         expected = (network.treats.nnz - split.positives.nnz) / (study.protocol.folds - 1)
         found = replace(found, confusion=found.pooled.calling_top(expected))
     return Outcome(fit, found, context.notes, context.details)
@@ -99,10 +116,8 @@ def run_fit(study: Study, fit: Fit, threads: int) -> Outcome:
 
 def _choose(study: Study, fits: list[Fit], workers: Workers) -> list[Fit]:
     """Narrow each grid to its point of highest inner average precision; the first wins a tie."""
-    inner = range(min(study.inner_folds, study.protocol.folds))
-    points = [
-        [fit._replace(entry=replace(fit.entry, choices=(m,))) for m in fit.entry.choices] for fit in fits
-    ]
+    inner = range(min(study.inner_folds, study.inner_protocol.folds))
+    points = [[fit._replace(choice=k) for k in range(len(fit.entry.choices))] for fit in fits]
     trials = [point._replace(inner=k) for grid in points if len(grid) > 1 for point in grid for k in inner]
     scores = iter(list(workers.map(_inner_score, study, trials, "Searching the grid")))
     return [

@@ -123,30 +123,27 @@ def save_all(
         path.write_text(json.dumps(record, indent=1, default=str) + "\n", encoding="utf-8")
 
 
-def gather(
-    study: Study,
-    entries: Sequence[Entry],
-    outcomes: dict[str, list[Outcome]],
-    tops: Sequence[int] = (),
-) -> Evaluation:
+def gather(study: Study, outcomes: dict[str, list[Outcome]], tops: Sequence[int] = ()) -> Evaluation:
+    """`outcomes` has each row's label, with its outcome in each fold."""
+    entries = {label: own[0].fit.entry for label, own in outcomes.items()}
     name = "external" if study.origin == "external" else study.protocol.name
-    every = [outcome for own in outcomes.values() for outcome in own]
-    per_fold = pd.DataFrame([_fold_row(outcome, study, tops or study.protocol.tops) for outcome in every])
+    every = [(label, outcome) for label, own in outcomes.items() for outcome in own]
+    per_fold = pd.DataFrame([_fold_row(*one, tops or study.protocol.tops, study) for one in every])
     metrics = per_fold.drop(columns=["fold", "positives", "negatives", "chosen"]).groupby("model", sort=False)
     table = metrics.mean().join(metrics.std().add_suffix("_sd"))
-    if any(entry.change for entry in entries):
-        table["sensitivity"] = [_sensitivity(entry, table["auc"]) for entry in entries]
+    if any(entry.change for entry in entries.values()):
+        table["sensitivity"] = [_sensitivity(entry, table["auc"]) for entry in entries.values()]
     result = Evaluation(table.reset_index().assign(protocol=name, folds=len(study.splits)))
-    if not any(entry.searched for entry in entries):
+    if not any(entry.searched for entry in entries.values()):
         per_fold = per_fold.drop(columns="chosen")
     result.per_fold = per_fold.assign(protocol=name)
-    result.held_out = pd.concat([_held_out(one, study) for one in every], ignore_index=True).assign(
+    result.held_out = pd.concat([_held_out(*one, study) for one in every], ignore_index=True).assign(
         protocol=name
     )
     result.outcomes = outcomes
     result.record = {
         "protocol": name,
-        "description": _describe(study),
+        "description": describe(study),
         "per": study.protocol.per,
         "seed": study.seed,
         "threshold": study.threshold,
@@ -154,18 +151,18 @@ def gather(
         "fingerprint": study.network.fingerprint(),
         "version": __version__,
         "models": {
-            entry.label: {
+            label: {
                 "settings": entry.settings(),
                 "left_out": list(entry.dropped),
-                "notes": list(dict.fromkeys(note for one in outcomes[entry.label] for note in one.notes)),
+                "notes": list(dict.fromkeys(note for one in outcomes[label] for note in one.notes)),
             }
-            for entry in entries
+            for label, entry in entries.items()
         },
     }
     return result
 
 
-def _describe(study: Study) -> str:
+def describe(study: Study) -> str:
     protocol, ran, given = study.protocol, len(study.splits), study.origin == "given"
     if study.origin == "external":
         return f"external labels, ranked per {protocol.per.lower()}" if protocol.per else "external labels"
@@ -174,10 +171,10 @@ def _describe(study: Study) -> str:
     return f"{protocol.name}, {count} {'given ' if given else ''}folds{sampled}"
 
 
-def _fold_row(outcome: Outcome, study: Study, tops: Sequence[int]) -> dict[str, Any]:
+def _fold_row(label: str, outcome: Outcome, tops: Sequence[int], study: Study) -> dict[str, Any]:
     ranking, confusion = outcome.scan.ranking, outcome.scan.confusion
     return {
-        "model": outcome.fit.entry.label,
+        "model": label,
         "fold": outcome.fit.fold + 1,
         "auc": ranking.auc(),
         "aupr": ranking.average_precision(),
@@ -190,11 +187,11 @@ def _fold_row(outcome: Outcome, study: Study, tops: Sequence[int]) -> dict[str, 
     }
 
 
-def _held_out(outcome: Outcome, study: Study) -> pd.DataFrame:
+def _held_out(label: str, outcome: Outcome, study: Study) -> pd.DataFrame:
     ranking = outcome.scan.ranking
     return pd.DataFrame(
         {
-            "model": outcome.fit.entry.label,
+            "model": label,
             "fold": outcome.fit.fold + 1,
             "drug_id": study.network.drugs[outcome.scan.drugs],
             "disease_id": study.network.diseases[outcome.scan.diseases],
