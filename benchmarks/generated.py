@@ -1,5 +1,8 @@
-"""Graphs with hubs and planted structure. Scale 100 has 10,000 drugs, 20,000 diseases, 20,000 proteins
-and 5 million edges; nodes and edges both grow in step with the scale, in about PrimeKG's proportions."""
+"""Graphs with hubs and planted structure, in about the proportions of PrimeKG.
+
+Scale 1 is the size of a paper's benchmark. Scale 100 has 10,000 drugs, 20,000 diseases, 20,000 proteins
+and 5 million edges. Edges and pairs grow with the scale; nodes and treatments with its root.
+"""
 
 import numpy as np
 import pandas as pd
@@ -19,9 +22,9 @@ from graphrepo.schema import (
 from graphrepo.sources.merge import network_of
 from graphrepo.sources.source import Source, SourceBuilder
 
-NODES = {DRUG: 100, DISEASE: 200, PROTEIN: 200, "SideEffect": 50, "Phenotype": 150, "Process": 250}
+NODES = {DRUG: 1000, DISEASE: 2000, PROTEIN: 2000, "SideEffect": 500, "Phenotype": 1500, "Process": 2500}
 EDGES = {
-    TREATS: 400,
+    TREATS: 4_000,
     BINDS: 1_600,
     CAUSES: 4_000,
     INTERACTS: 15_000,
@@ -35,13 +38,16 @@ SHARE_WITHIN_THEME = 0.7
 
 
 def _ids(node_type: str, scale: int) -> pd.Index:
-    return pd.Index([f"{node_type.lower()}{number}" for number in range(NODES[node_type] * scale)])
+    return pd.Index(
+        [f"{node_type.lower()}{number}" for number in range(round(NODES[node_type] * scale**0.5))]
+    )
 
 
 def _edges(relation: Relation, scale: int, rng: np.random.Generator) -> tuple[pd.Index, pd.Index]:
     """Node i has the theme i % themes, most edges stay within a theme, and low numbers are hubs."""
-    themes, wanted = 4 * scale, EDGES[relation] * scale
-    sizes = NODES[relation.head] * scale, NODES[relation.tail] * scale
+    themes = round(40 * scale**0.5)
+    wanted = round(EDGES[relation] * (scale**0.5 if relation == TREATS else scale))
+    sizes = len(_ids(relation.head, scale)), len(_ids(relation.tail, scale))
 
     def draw(size: int) -> np.ndarray:
         return (size * rng.random(wanted) ** SKEW).astype(np.int64)

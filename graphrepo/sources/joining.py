@@ -136,7 +136,9 @@ def _described(rows: pd.DataFrame) -> pd.DataFrame:
     rows = rows.assign(
         id=rows["node"],
         namespace=rows["namespace"].where(gives_id & direct, ""),
-        xrefs=rows["xrefs"].where(gives_id, rows["xrefs"] + SEPARATOR + rows["key"]),
+        xrefs=rows["xrefs"].where(
+            gives_id | ~(rows["creates"] | (rows["namespace"] != "")), rows["xrefs"] + SEPARATOR + rows["key"]
+        ),
     )
     nodes = combine_rows(rows.iloc[np.lexsort((~direct, ~rows["creates"]))])
     return nodes.drop(columns="creates").set_index("id")
