@@ -171,7 +171,7 @@ def _without_chemicals(builder: SourceBuilder, rows: pd.DataFrame) -> pd.DataFra
 
 
 def _add_drug_aliases(builder: SourceBuilder, rows: pd.DataFrame) -> None:
-    """Older data use ids since retired. Some, such as LRSSL, have only a drug's common name, in lower case."""
+    """Older data use ids since retired. Some, such as LRSSL, have only the common name, in lower case."""
     retired = items_of(rows["retired"])
     retired = retired[retired.str.fullmatch(r"DB\d{5}") & ~retired.duplicated(keep=False)]
     names = rows["name"][~rows.index.duplicated()].str.strip()

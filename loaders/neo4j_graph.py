@@ -131,7 +131,8 @@ def _nodes(
     has_id = nodes["id"] != ""
     for name in sorted(set(nodes["label"]) - set(nodes["label"][has_id])):
         raise InputError(
-            f"No {name} node has the property {' or '.join(keys)}. Name the one that holds its id with --id-property."
+            f"No {name} node has the property {' or '.join(keys)}. "
+            "Name the one that holds its id with --id-property."
         )
     builder.tally("left out", "nodes with no id", (~has_id).sum(), filter(None, nodes["name"][~has_id]))
     nodes = nodes[has_id]
@@ -141,8 +142,8 @@ def _nodes(
     if shared.any():
         first = keyed.loc[shared.idxmax()]
         raise InputError(
-            f"The id {first['id']!r} stands under two labels that both map to {first['type']}. Load one label "
-            "at a time, each with its own --source and --namespace."
+            f"The id {first['id']!r} stands under two labels that both map to {first['type']}. Load one "
+            "label at a time, each with its own --source and --namespace."
         )
     repeats = keyed.duplicated(["type", "id"])
     builder.tally("merged", "nodes that repeat an id", repeats.sum(), nodes["id"][repeats])

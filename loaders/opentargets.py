@@ -1,4 +1,4 @@
-"""The Open Targets Platform's data sets. Their names change between releases, so a record's keys tell its kind."""
+"""Open Targets' data sets. Their names change between releases, so a record's keys tell its kind."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -15,7 +15,7 @@ from .records import JSON_SUFFIXES, Record, read_records
 from .relations import ASSOCIATED
 from .triples import files_in, one_to_one
 
-LICENCE = "See the Open Targets Platform's terms. Drug data come from ChEMBL, under CC BY-SA 3.0."
+LICENCE = "CC0 1.0 for the Platform. Its sources keep their terms, such as CC BY-SA 3.0 for ChEMBL."
 CITATION = (
     "Ochoa D, et al. (2023). The next-generation Open Targets Platform: reimagined, redesigned, rebuilt. "
     "Nucleic Acids Research 51:D1353-D1359."
@@ -43,7 +43,7 @@ def read(paths: Sequence[Path], *, min_score: float = 0.5) -> Source:
                 reason = release.add(record)
             except (TypeError, AttributeError, KeyError, ValueError):
                 raise InputError(
-                    f"{path}:{line}: a value of this record has another form than in Open Targets' data sets. "
+                    f"{path}:{line}: a value of this record has another form than Open Targets'. "
                     "Check that this is the right file."
                 ) from None
             if reason:
@@ -122,7 +122,7 @@ class _Release:
         return None
 
     def _use(self, drug: str, disease: str, phase: float | None, sources: list[str]) -> None:
-        """Phase 4 also covers any trial of a marketed drug. Only a label or the like shows an approved use."""
+        """Phase 4 also covers any trial of a marketed drug. Only a label or the like shows approval."""
         approved = phase == APPROVED_PHASE and any("trial" not in source.lower() for source in sources)
         self._edge(TREATS if approved else TRIALLED, drug, disease)
 

@@ -86,7 +86,7 @@ def read(paths: Sequence[Path]) -> Source:
 
 
 def _ids(written: pd.Series) -> pd.Series:
-    """Copies that went through pandas write 16011.0. A group's id lists its members, so its start is unique."""
+    """Copies that went through pandas write 16011.0. The start of a group's long id is unique."""
     if written.str.endswith(".0").any():
         written = written.str.replace(r"^(\d+)\.0$", r"\1", regex=True)
     return written.str.slice(stop=MAX_ID_LENGTH) if written.str.len().max() > MAX_ID_LENGTH else written

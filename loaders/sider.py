@@ -14,7 +14,10 @@ from .relations import SIDE_EFFECT
 from .triples import files_in, first_row, published_rows, require_pattern, with_ids
 
 LICENCE = "CC BY-NC-SA 4.0: non-commercial."
-CITATION = "Kuhn M, et al. (2016). The SIDER database of drugs and side effects. Nucleic Acids Research 44:D1075-D1079."
+CITATION = (
+    "Kuhn M, et al. (2016). The SIDER database of drugs and side effects. "
+    "Nucleic Acids Research 44:D1075-D1079."
+)
 EFFECT_COLUMNS = ["flat", "stereo", "label", "level", "effect", "name"]
 NAME_COLUMNS = ["flat", "name"]
 

@@ -50,7 +50,7 @@ def first_row(path: Path) -> list[str]:
 
 
 def is_quoted(path: Path) -> bool:
-    """Publishers' tab-separated files have no quoting, so a quote is text. R's copies quote the first row too."""
+    """Published tab-separated files have no quoting, so a quote is text. R's copies quote every row."""
     top = grid_of(path, quoted=False).top()
     return bool(top) and (top[0].reading != "\t" or any(cell.startswith('"') for cell in top[0].cells))
 
