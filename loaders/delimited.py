@@ -6,6 +6,7 @@ in which every line is one whole row goes to Arrow instead, which reads it alike
 
 import csv
 import io
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -23,7 +24,7 @@ from graphrepo.errors import InputError
 from .files import MAX_LINE, long_line, not_text, open_text, plain_name, require_text_within_limits
 from .grid import TOP_ROWS, Block, Row, is_blank
 
-BLOCK_CHARACTERS = 8 * 2**20
+BLOCK_CHARACTERS = 4 * 2**20
 
 
 @dataclass(frozen=True)
@@ -52,6 +53,9 @@ class Delimited:
         with open_text(self.path) as file:
             done = sum(1 for _ in islice(file, header.line))
             while text := file.read(BLOCK_CHARACTERS):
+                # CTD's header is a comment, and so is the line below it.
+                if done == header.line and header.cells[0].startswith("#"):
+                    text = re.sub(r"\A#(?=\r?\n)", "", text)
                 text += next(self._lines(file, done + text.count("\n")), "")
                 block = self._regular(text, header, places, done)
                 if block is None:

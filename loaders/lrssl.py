@@ -50,7 +50,7 @@ def read(paths: Sequence[Path]) -> Source:
     folder = folder_or_download(paths, "lrssl", REMOTES, LICENCE, CITATION)
     builder = SourceBuilder(LICENCE, CITATION)
     path = require_file(folder, "drug_dis_mat.txt")
-    drugs, names, treats = read_labelled(path)
+    drugs, names, treats, _ = read_labelled(path)
     semantic = read_similarity(require_file(folder, "disease_similarity.txt"))
     if len(semantic) != len(names):
         raise InputError(f"{path} has {len(names)} diseases, and disease_similarity.txt {len(semantic)}.")
@@ -71,7 +71,7 @@ def read(paths: Sequence[Path]) -> Source:
     else:
         profiles["go"] = require_file(folder, "drug_target_go_mat.txt")
     for kind, path in profiles.items():
-        ids, features, matrix = read_labelled(path)
+        ids, features, matrix, _ = read_labelled(path)
         _require_order(path, ids, drugs)
         builder.add_profile(View(DRUG, kind), drugs, Profile(matrix, features))
     return builder.finish()

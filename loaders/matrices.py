@@ -1,5 +1,6 @@
 """Tables of numbers: similarities, profiles and the papers' matrices of ones and zeros."""
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -13,19 +14,26 @@ from graphrepo.errors import InputError
 from graphrepo.network import Floats, Positions
 from graphrepo.progress import track
 
+from .cells import Decoder, trimmed
 from .files import MAX_COLUMNS, past_limit
-from .grid import Block, Grid, Row
-from .reader import Table, grid_of, note_titles, require_ids
+from .grid import Block, Grid, Row, is_blank
+from .reader import Table, grid_of, note_unread, require_ids, require_one_sheet
+from .workbook import Workbook
 
 MAX_SIMILARITY_IDS = 25_000
 
-NUMBER = r"^[+-]?(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d+)?$"
+NUMBER = r"^[+-]?(\d+([.,]\d*)?|[.,]\d+)([eE][+-]?\d+)?$"
+THOUSANDS = r"^[+-]?[1-9]\d{0,2},\d{3}$"
+
+ID_HEADING = re.compile(r"id|drug|disease|protein")
+OTHER_HEADING = re.compile(r"|index|name|unnamed: \d+")
 
 
 class Labelled(NamedTuple):
     ids: pd.Index
     columns: pd.Index
     matrix: csr_array
+    lines: pd.Index
 
 
 def read_unlabelled(table: Table, shape: tuple[int, int]) -> Floats:
@@ -45,16 +53,17 @@ def read_unlabelled(table: Table, shape: tuple[int, int]) -> Floats:
     return values
 
 
-def read_labelled(table: Table) -> Labelled:
+def read_labelled(table: Table, decode: Decoder = trimmed) -> Labelled:
     """A matrix with a header, and ids in its first column."""
-    columns, blocks = _labelled_blocks(table, MAX_COLUMNS)
+    columns, blocks = _labelled_blocks(table, MAX_COLUMNS, decode)
     ids, parts = zip(*((ids, csr_array(values)) for ids, values in blocks), strict=True)
-    return Labelled(_distinct(table, pd.concat(ids)), columns, csr_array(vstack(parts)))
+    rows = pd.concat(ids)
+    return Labelled(_distinct(table, rows), columns, csr_array(vstack(parts)), rows.index)
 
 
-def read_similarity(table: Table) -> pd.DataFrame:
+def read_similarity(table: Table, decode: Decoder = trimmed) -> pd.DataFrame:
     """A square matrix whose columns are put in the order of its rows."""
-    columns, blocks = _labelled_blocks(table, MAX_SIMILARITY_IDS)
+    columns, blocks = _labelled_blocks(table, MAX_SIMILARITY_IDS, decode)
     values, parts, done = np.empty((len(columns), len(columns))), [], 0
     for ids, block in blocks:
         strangers = ids[~ids.isin(columns)]
@@ -86,50 +95,76 @@ def ones(table: Table, matrix: Floats | csr_array) -> tuple[Positions, Positions
     return cells.row, cells.col
 
 
-def _labelled_blocks(table: Table, limit: int) -> tuple[pd.Index, Iterator[tuple[pd.Series, Floats]]]:
+def _labelled_blocks(
+    table: Table, limit: int, decode: Decoder
+) -> tuple[pd.Index, Iterator[tuple[pd.Series, Floats]]]:
     grid = grid_of(table)
-    header, first = _matrix_header(table, grid)
-    last = max(place for place, cell in enumerate(header.cells) if cell.strip())
-    names = [cell.strip() for cell in header.cells[first + 1 : last + 1]]
-    if len(names) > limit:
+    header, id_place, places = _layout(table, grid)
+    if len(places) > limit:
         raise past_limit(table, f"{limit:,} columns")
-    headings = pd.Series(names, [header.line] * len(names), dtype="str")
+    headings = decode(pd.Series([header.cells[place] for place in places], [header.line] * len(places)))
     require_ids(headings.to_frame("header"), table, "header")
+    names = headings.tolist()
 
     def blocks() -> Iterator[tuple[pd.Series, Floats]]:
-        yield pd.Series([], dtype="str"), np.empty((0, len(names)))
-        for block in track(grid.below(header, range(first, last + 1)), f"Reading {table.name}"):
-            ids = block.columns[0].to_pandas().set_axis(block.lines).str.strip()
-            require_ids(ids.to_frame("first"), table, "first")
+        rows = 0
+        for block in track(grid.below(header, [id_place, *places]), f"Reading {table.name}"):
+            ids = decode(block.columns[0].to_pandas().set_axis(block.lines))
+            require_ids(ids.to_frame("id"), table, "id")
+            _distinct(table, ids)
+            rows += len(ids)
             yield ids, _numbers(table, Block(block.lines, block.columns[1:]), names)
+        if not rows:
+            raise InputError(f"{table} has a header and no rows. The file may be cut short.")
 
     return _distinct(table, headings), blocks()
 
 
-def _matrix_header(table: Table, grid: Grid) -> tuple[Row, int]:
-    """The header, with a cell above the ids, and the place of the ids. Titles fill fewer cells than it."""
-
-    def filled(row: Row) -> int:
-        return sum(bool(cell.strip()) for cell in row.cells)
-
+def _layout(table: Table, grid: Grid) -> tuple[Row, int, list[int]]:
+    """The header, the place of the ids, and the places of the numbers."""
     top = grid.top()
-    if not top or max(len(row.cells) for row in top) < 2:
-        raise InputError(f"{table} holds no matrix. It needs ids as its header and as its first column.")
-    # Decimal commas split a row more often than its semicolons do, but leave the header whole.
-    for reading in sorted({row.reading for row in top}, key=lambda reading: (reading == ",", reading)):
-        rows = [row for row in top if row.reading == reading]
-        widest = max(rows, key=filled)
-        if sum(len(row.cells) > 1 for row in rows) * 2 > len(rows):
-            break
-    header = next(
-        row for row in rows if filled(row) >= filled(widest) - 1 and len(row.cells) >= len(widest.cells) - 1
-    )
-    note_titles(table, top, header)
-    if len(header.cells) == len(widest.cells) - 1 and widest.cells[-1].strip():
+    rows = _rows_with_numbers(table, grid, top)
+    widest = max(rows, key=_filled)
+    # A title fills fewer cells than a header, which may leave blank those above the ids and an index.
+    least = _filled(widest) - (2 if _filled(widest) > 4 else 1)
+    header = next(row for row in rows if _filled(row) >= least and len(row.cells) >= len(widest.cells) - 1)
+    note_unread(table, grid, top, header)
+    if len(header.cells) < len(widest.cells) and widest.cells[-1].strip():
         header = header._replace(cells=["", *header.cells])  # R writes no corner cell.
-    return header, next(
-        place for place, cell in enumerate(widest.cells) if cell.strip()
-    ) if widest.line != header.line else 0
+    body = next((row.cells for row in rows if row.line > header.line), header.cells)
+    headings = [cell.strip().lower() for cell in header.cells]
+    named = [place for place, heading in enumerate(headings) if ID_HEADING.fullmatch(heading)]
+    others = [place for place, heading in enumerate(headings) if OTHER_HEADING.fullmatch(heading)]
+    filled = [place for place in others if not is_blank(body[place : place + 1])]
+    # Where ids follow an index from pandas, neither may have a heading.
+    filled = [place for place in filled if headings[place] != "name"][::-1] + filled
+    id_place = next(iter(named + filled), 0)
+    places = sorted(set(range(len(headings))) - {id_place, *others})
+    for place in filled:
+        if id_place < place and headings[place] == "":
+            raise InputError(f"{table}:{header.line}: column {place + 1} has no heading. Give it its id.")
+    if not places:
+        raise InputError(f"{table} holds no matrix. It needs ids as its header and as its first column.")
+    return header, id_place, places
+
+
+def _rows_with_numbers(table: Table, grid: Grid, top: list[Row]) -> list[Row]:
+    """The top rows, under the separator or on the sheet that gives the most numbers."""
+    readings = {row.reading: [other for other in top if other.reading == row.reading] for row in top}
+    if not readings:
+        raise InputError(f"{table} is empty. It needs ids as its header and as its first column.")
+    numbers = {
+        reading: sum(bool(re.match(NUMBER, cell.strip())) for row in rows[-3:] for cell in row.cells[:1000])
+        for reading, rows in readings.items()
+    }
+    best = max(readings, key=lambda reading: (numbers[reading], reading != ","))
+    if isinstance(grid, Workbook):
+        require_one_sheet(table, {sheet for sheet in readings if numbers[sheet] * 2 > numbers[best]})
+    return readings[best]
+
+
+def _filled(row: Row) -> int:
+    return sum(bool(cell.strip()) for cell in row.cells)
 
 
 def _distinct(table: Table, ids: pd.Series) -> pd.Index:
@@ -143,8 +178,8 @@ def _distinct(table: Table, ids: pd.Series) -> pd.Index:
 
 def _numbers(table: Table, block: Block, names: Sequence[str]) -> Floats:
     chunks = [chunk for column in block.columns for chunk in column.chunks]
-    cells = pa.concat_arrays(chunks) if len(block.lines) else pa.array([], pa.string())
-    return as_numbers(table, cells, block.lines, names).reshape(len(names), -1).T
+    cells = pa.concat_arrays(chunks or [pa.array([], pa.string())])
+    return as_numbers(table, cells, block.lines, names).reshape(len(names), len(block.lines)).T
 
 
 def as_numbers(table: Table, cells: pa.Array, lines: Positions, names: Sequence[str]) -> Floats:
@@ -154,9 +189,16 @@ def as_numbers(table: Table, cells: pa.Array, lines: Positions, names: Sequence[
     except pa.ArrowInvalid:
         text = pc.utf8_trim_whitespace(cells)
         text = pc.if_else(pc.match_substring_regex(text, NUMBER), text, None)
+        commas = pc.indices_nonzero(pc.match_substring(text, ","))
+        if len(commas) and pc.all(pc.match_substring_regex(text.take(commas), THOUSANDS)).as_py():
+            place = commas[0].as_py()
+            raise InputError(
+                f"{table}:{lines[place % len(lines)]}: the comma in {text[place]} may mark decimals or "
+                "thousands. Write a decimal point, or leave the comma out."
+            ) from None
         values = pc.replace_substring(text, ",", ".").cast(pa.float64())
     numbers = values.to_numpy(zero_copy_only=False)
-    bad = np.argwhere(~np.isfinite(numbers.reshape(len(names), -1).T))
+    bad = np.argwhere(~np.isfinite(numbers.reshape(len(names), len(lines)).T))
     for row, column in bad[:1]:
         cell = cells[column * len(lines) + row].as_py()
         found = repr(cell[:40]) if cell else "nothing"

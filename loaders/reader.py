@@ -16,6 +16,7 @@ from .delimited import Delimited
 from .files import MAX_COLUMNS, past_limit, plain_name
 from .grid import Grid, Row
 from .typed import Frame, Parquet
+from .workbook import Workbook
 
 Table = Path | Frame
 
@@ -27,9 +28,7 @@ def grid_of(table: Table, separator: str | None = None, quoted: bool = True) -> 
     if isinstance(table, Frame):
         return table
     suffix = plain_name(table).suffix
-    if suffix in (".xlsx", ".xlsm", ".xls", ".ods"):
-        from .workbook import Workbook
-
+    if suffix == ".xlsx":
         return Workbook(table)
     return Parquet(table) if suffix == ".parquet" else Delimited(table, separator, quoted)
 
@@ -117,14 +116,25 @@ def _find_header(table: Table, grid: Grid, required: Mapping[str, Sequence[str]]
         )
     if len(row.cells) > MAX_COLUMNS:
         raise past_limit(table, f"{MAX_COLUMNS:,} columns")
-    note_titles(table, top, row)
+    if isinstance(grid, Workbook):
+        rivals = {other.reading for other in top if not _absent(other, required)}
+        require_one_sheet(table, rivals)
+    note_unread(table, grid, top, row)
     return row
 
 
-def note_titles(table: Table, top: list[Row], header: Row) -> None:
+def require_one_sheet(table: Table, sheets: set[str]) -> None:
+    if len(sheets) > 1:
+        names = " and ".join(map(repr, sorted(sheets)))
+        raise InputError(f"{table}: the sheets {names} each hold such a table. Keep one, or join them.")
+
+
+def note_unread(table: Table, grid: Grid, top: list[Row], header: Row) -> None:
     above = [row for row in top if row.reading == header.reading and row.line < header.line]
-    if above:
+    if not all(row.cells[0].startswith("#") for row in above):
         log.info("%s: the header is on line %d, so what stands above it is not read.", table, header.line)
+    if isinstance(grid, Workbook) and any(row.reading != header.reading for row in top):
+        log.info("%s: only the sheet %r is read.", table, header.reading)
 
 
 def _places(table: Table, row: Row, wanted: Mapping[str, Sequence[str]]) -> dict[str, int]:
