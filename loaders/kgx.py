@@ -11,6 +11,7 @@ from graphrepo.schema import DISEASE, DRUG, OFF_LABEL, PALLIATES, TREATS
 from graphrepo.sources.source import Source, SourceBuilder
 
 from . import biolink
+from .cells import as_lists
 from .files import plain_name
 from .reader import has_columns
 from .records import JSON_SUFFIXES, read_records
@@ -19,7 +20,6 @@ from .triples import (
     TABLE_SUFFIXES,
     UNLISTED,
     add_triples,
-    as_lists,
     files_in,
     is_quoted,
     items_of,

@@ -16,10 +16,11 @@ from graphrepo.sources.identifiers import identify
 from graphrepo.sources.source import Source, SourceBuilder
 
 from .biolink import OTHER_TYPE, type_of_id
+from .cells import as_lists
 from .derived import SEMANTIC, tree_links, wang_profile
 from .files import open_text, plain_name, require_text_within_limits
 from .reader import grid_of, has_columns, heading_key, read_table
-from .triples import TABLE_SUFFIXES, as_lists, files_in, items_of, one_to_one, with_ids, without
+from .triples import TABLE_SUFFIXES, files_in, items_of, one_to_one, with_ids, without
 
 LICENCE = "Each file keeps its publisher's terms."
 FASTA_SUFFIXES = (".fasta", ".fa", ".faa")

@@ -28,8 +28,7 @@ from .triples import add_triples, connects, own_relation
 from .typed import cell_text
 
 Query = Callable[[str, Mapping[str, Any]], pd.DataFrame]
-# {"Compound": "Drug"}, or ["Compound=Drug"] as the command line gives it.
-Pairs = Mapping[str, str] | Sequence[str]
+Pairs = Mapping[str, str] | None
 
 SHARED = (*CORE_RELATIONS, INTERACTS, HAS_SIDE_EFFECT, PALLIATES, CONTRAINDICATED, TRIALLED, OFF_LABEL)
 LEAVE_OUT = "-"
@@ -58,9 +57,9 @@ def read(
     paths: Sequence[Any],
     *,
     query: Query,
-    label: Pairs = (),
-    type: Pairs = (),
-    namespace: Pairs = (),
+    label: Pairs = None,
+    edge: Pairs = None,
+    namespace: Pairs = None,
     id_property: str | Sequence[str] = "id",
     name_property: str | Sequence[str] = "name",
 ) -> Source:
@@ -83,12 +82,13 @@ def read(
         )
     keys = {"ids": _list(id_property), "names": _list(name_property)}
     nodes = _nodes(builder, query(NODES, {"labels": list(labels), **keys}), labels, keys["ids"])
-    namespaces = _pairs(namespace, "--namespace", labels)
+    namespaces = _pairs(namespace, "--namespace", {*labels, *labels.values()})
     for name, rows in nodes.groupby("label"):
         texts = rows[["name", "smiles", "sequence"]]
-        builder.add_nodes(labels[name], rows["id"], namespace=namespaces.get(name, ""), **texts)
+        vocabulary = namespaces.get(name) or namespaces.get(labels[name], "")
+        builder.add_nodes(labels[name], rows["id"], namespace=vocabulary, **texts)
 
-    mapped = _pairs(type, "--type", type_counts)
+    mapped = _pairs(edge, "--edge", type_counts)
     types = [name for name in type_counts if mapped.get(name) != LEAVE_OUT]
     edges = query(EDGES, {"labels": list(labels), "types": types})
     edges = edges.reindex(columns=["head", "label", "tail", "doubted"]).explode("tail", ignore_index=True)
@@ -155,15 +155,11 @@ def _counts(query: Query, cypher: str) -> dict[str, int]:
 
 
 def _pairs(given: Pairs, option: str, known: Collection[str]) -> dict[str, str]:
-    if not isinstance(given, Mapping):
-        given = {theirs: ours for theirs, _, ours in (text.rpartition("=") for text in _list(given))}
-    for theirs, ours in given.items():
-        if not (theirs and ours):
-            raise InputError(f"Write {option} as NAME=VALUE, with the name that your graph uses first.")
+    for theirs in given or ():
         if theirs not in known:
             near = get_close_matches(theirs, list(known)) or sorted(known)[:30]
             raise InputError(f"{option} names {theirs!r}, which the graph lacks. It has: {', '.join(near)}.")
-    return dict(given)
+    return dict(given or {})
 
 
 def _list(value: str | Sequence[str]) -> list[str]:

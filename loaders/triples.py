@@ -10,8 +10,9 @@ import pandas as pd
 from graphrepo.errors import InputError
 from graphrepo.schema import CORE_RELATIONS, Relation
 from graphrepo.sources.identifiers import identify
-from graphrepo.sources.source import SEPARATOR, SourceBuilder
+from graphrepo.sources.source import SourceBuilder
 
+from .cells import trimmed
 from .files import plain_name
 from .reader import Columns, grid_of, read_chunks
 from .relations import SYMMETRIC_TYPES
@@ -72,7 +73,7 @@ def without(
 
 
 def with_ids(builder: SourceBuilder, rows: pd.DataFrame, path: Path, *columns: str) -> pd.DataFrame:
-    rows = rows.assign(**{column: rows[column].str.strip() for column in columns})
+    rows = rows.assign(**{column: trimmed(rows[column]) for column in columns})
     return without(builder, rows, (rows[list(columns)] == "").any(axis=1), "rows with an empty id", path)
 
 
@@ -125,11 +126,6 @@ def items_of(cells: pd.Series, separator: str = "|") -> pd.Series:
     """A row for each item of each cell, under the cell's index."""
     items = cells[cells != ""].str.split(separator, regex=False).explode().astype("str").str.strip()
     return items[items != ""]
-
-
-def as_lists(cells: pd.Series) -> pd.Series:
-    """Cells such as `a | b`, as a source's list column holds them."""
-    return cells.str.strip().str.replace(r"\s*\|\s*", SEPARATOR, regex=True)
 
 
 def one_to_one(builder: SourceBuilder, ids: Any, xrefs: Any) -> tuple[pd.DataFrame, pd.DataFrame]:

@@ -28,7 +28,7 @@ def _pairs(name: str, metavar: str, help: str) -> Any:
 @click.option("--encoding", metavar="NAME", help="Of text files, such as cp1252 or utf-16. [default: utf-8]")
 @click.option("--licence", metavar="TEXT", help="tables, table, evidence: the licence to record.")
 @click.option("--citation", metavar="TEXT", help="tables, table, evidence: the citation to record.")
-@_pairs("--namespace", "TYPE=NAME", "tables, table, evidence: what bare ids are, such as Disease=OMIM.")
+@_pairs("--namespace", "TYPE=NAME", "Your own data: what bare ids are, such as Disease=OMIM.")
 @click.option("--as-written", is_flag=True, help="tables, table, evidence: keep padding and suspect ids.")
 @click.option("--drug", metavar="COLUMN", help="table, evidence: the column of drug ids.")
 @click.option("--disease", metavar="COLUMN", help="table, evidence: the column of disease ids.")
@@ -46,8 +46,12 @@ def _pairs(name: str, metavar: str, help: str) -> Any:
     help="table, evidence: read only these rows. Repeat a column to allow several values.",
 )
 @click.option("--name", metavar="NAME", help="evidence: what to call the flag, such as ctd.")
-@click.option("--min-score", type=float, help="disgenet: leave out associations that score less.")
+@click.option("--min-score", type=float, help="disgenet, opentargets: the least score to load.")
 @click.option("--all-organisms", is_flag=True, help="drugcentral: also read targets that are not human.")
+@_pairs("--label", "THEIRS=OURS", "neo4j: the node type of a label, such as Compound=Drug.")
+@_pairs("--edge", "THEIRS=OURS", "neo4j: rename an edge type, such as CtD=TREATS; CtD=- leaves it out.")
+@click.option("--id-property", metavar="NAME", multiple=True, help="neo4j: holds the id. [default: id]")
+@click.option("--name-property", metavar="NAME", multiple=True, help="neo4j: holds the name. [default: name]")
 @db_option
 @format_option
 @click.pass_context
