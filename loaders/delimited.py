@@ -32,6 +32,8 @@ class Delimited:
     path: Path
     separator: str | None = None
     quoted: bool = True
+    least_cells: int | None = None
+    """Where a format leaves off empty cells at the end of a row, the number that a row must have."""
 
     def top(self) -> list[Row]:
         with open_text(self.path) as file:
@@ -116,14 +118,14 @@ class Delimited:
         try:
             for cells in reader:
                 if cells and not is_blank(cells):
-                    if len(cells) < named or not is_blank(cells[width:]):
+                    if len(cells) < (self.least_cells or named) or not is_blank(cells[width:]):
                         raise InputError(
                             f"{self.path}:{line}: the row has {len(cells)} cells where {width} are expected. "
                             "The file may be cut short, or a cell may hold a separator or a line break: "
                             "remove that, or put the cell in double quotes."
                         )
                     lines.append(line)
-                    rows.append(cells)
+                    rows.append(cells if len(cells) >= named else cells + [""] * (named - len(cells)))
                 line = done + reader.line_num + 1
                 if own.tell() == len(text):
                     break

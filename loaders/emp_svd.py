@@ -14,6 +14,7 @@ from graphrepo.sources.source import Source, SourceBuilder
 from .download import Remote, fetch, folder_or_download
 from .files import find_file, require_file
 from .matrices import ones, read_unlabelled
+from .open_names import add_open_names
 from .reader import read_table, require_ids
 
 LICENCE = "None stated; the authors ask to be cited. Drawn from DrugBank, OMIM and MimMiner."
@@ -87,6 +88,8 @@ def read(paths: Sequence[Path]) -> Source:
             labels = ids[view.node_type]
             values = read_unlabelled(found, (len(labels), len(labels)))
             builder.add_similarity(view, pd.DataFrame(values, labels, labels))
+    if not paths:
+        add_open_names(builder)
     return builder.finish()
 
 

@@ -104,7 +104,7 @@ def _for_excel(block: pd.DataFrame) -> pd.DataFrame:
     texts = block.astype("str")
     if texts.shape[1] > EXCEL_COLUMNS or max(map(len, texts.to_numpy().flat)) > EXCEL_CHARACTERS:
         raise InputError(
-            f"An Excel sheet holds {EXCEL_COLUMNS:,} columns and {EXCEL_CHARACTERS:,} characters a cell, which "
-            "is too few for this graph. Export it as tsv, csv or parquet."
+            f"An Excel sheet holds {EXCEL_COLUMNS:,} columns and {EXCEL_CHARACTERS:,} characters a cell, "
+            "which is too few for this graph. Export it as tsv, csv or parquet."
         )
     return texts

@@ -19,6 +19,7 @@ from graphrepo.sources.source import Source, SourceBuilder
 from .download import Remote, folder_or_download
 from .files import past_limit, require_file
 from .matrices import MAX_SIMILARITY_IDS, ones
+from .open_names import add_open_names
 
 LICENCE = "None stated."
 CITATION = (
@@ -51,6 +52,8 @@ def read(paths: Sequence[Path]) -> Source:
     builder.add_similarity(
         View(DISEASE, "phenotype"), _matrix(path, variables, "disease", diseases, diseases)
     )
+    if not paths:
+        add_open_names(builder)
     return builder.finish()
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -51,16 +52,20 @@ def read_chunks(
     separator: str | None = None,
     quoted: bool = True,
     header: Sequence[str] | None = None,
+    ragged: bool = False,
 ) -> Iterator[pd.DataFrame]:
     """At least one chunk. An empty cell is "", as is every cell of an optional column that is absent.
 
     The header is the first row with all of `columns`, under a tab, comma or semicolon unless `separator`
-    says which. For a text file that has none, `header` names all its columns.
+    says which. For a text file that has none, `header` names all its columns. With `ragged`, a row of
+    a text file may end after the last of `columns`.
     """
     grid, required = grid_of(table, separator, quoted), _headings(columns)
     wanted = required | _headings(optional)
     row = Row(0, list(header), separator or "\t") if header else _find_header(table, grid, required)
     places = _places(table, row, wanted)
+    if ragged and isinstance(grid, Delimited):
+        grid = replace(grid, least_cells=1 + max(places[name] for name in required))
     distinct = sorted(set(places.values()))
     empty = True
     for block in track(grid.below(row, distinct), f"Reading {table.name}"):

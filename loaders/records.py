@@ -24,7 +24,7 @@ def read_records(path: Path, keys: Collection[str]) -> Generator[tuple[int, Reco
 
 
 def _parquet(path: Path, keys: Collection[str]) -> Iterator[tuple[int, Record]]:
-    with Parquet(path)._open() as file:
+    with Parquet(path).open() as file:
         batches = file.iter_batches(
             10_000, columns=[name for name in file.schema_arrow.names if name in keys]
         )

@@ -23,11 +23,11 @@ class Parquet:
     path: Path
 
     def top(self) -> list[Row]:
-        with self._open() as file:
+        with self.open() as file:
             return [Row(0, ["" if name.startswith("__index_level_") else name for name in _names(file)])]
 
     def below(self, header: Row, places: Sequence[int]) -> Iterator[Block]:
-        with self._open() as file:
+        with self.open() as file:
             names, done, size = _names(file), 0, 0
             wanted = [names[place] for place in places]
             for batch in file.iter_batches(max(BLOCK_CELLS // len(wanted), 1000), columns=wanted):
@@ -38,7 +38,7 @@ class Parquet:
                 done += len(batch)
 
     @contextmanager
-    def _open(self) -> Iterator[pq.ParquetFile]:
+    def open(self) -> Iterator[pq.ParquetFile]:
         try:
             # As a dictionary, a long text that repeats is measured before it is copied into every row.
             with pq.ParquetFile(self.path, read_dictionary=pq.read_schema(self.path).names) as file:
