@@ -40,13 +40,15 @@ class EnsembleScorer:
     """The drugs that the forest of meta-path 2 scores alone."""
 
     def score(self, drugs: slice = ALL, diseases: slice = ALL) -> Floats:
-        parts = self.by_path(drugs, diseases)
-        scores = sum(parts.values()) / len(parts)
+        scores: Any = 0.0
+        for forest in self.forests.values():
+            scores += forest.score(drugs, diseases)
+        scores /= len(self.forests)
         if (cold := self.cold_drugs[drugs]).any():
-            scores[cold] = parts[str(COMMON_PROTEIN)][cold]
+            scores[cold] = self.forests[str(COMMON_PROTEIN)].score(drugs, diseases)[cold]
         return scores
 
-    def by_path(self, drugs: slice = ALL, diseases: slice = ALL) -> dict[str, Any]:
+    def by_path(self, drugs: slice = ALL, diseases: slice = ALL) -> dict[str, Floats]:
         """The scores of each meta-path's own forest, in the order of the `paths` setting."""
         return {path: forest.score(drugs, diseases) for path, forest in self.forests.items()}
 
