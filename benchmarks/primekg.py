@@ -69,7 +69,9 @@ def write(path: Path, share: float) -> int:
                 columns = [pa.repeat(relation, count)] * 2 + [
                     c for end in ends[::direction] for c in end.columns
                 ]
-                pyarrow.csv.write_csv(pa.table(columns, HEADER), file, pyarrow.csv.WriteOptions(False))
+                pyarrow.csv.write_csv(
+                    pa.table(columns, HEADER), file, pyarrow.csv.WriteOptions(include_header=False)
+                )
                 rows += count
     return rows
 
