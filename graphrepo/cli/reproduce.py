@@ -67,6 +67,11 @@ def reproduce(paper: str, folder: str | None, output: str | None, output_format:
 
 
 def side_by_side(rows: pd.DataFrame) -> pd.DataFrame:
-    ours, paper = (rows[side].map("{:.3g}".format).where(rows[side].notna()) for side in ("ours", "paper"))
+    ours, paper = (rows[side].map(_written).where(rows[side].notna()) for side in ("ours", "paper"))
     cells = ours.fillna("-") + (" [" + paper + "]").fillna("")
     return cells.set_axis(rows.set_index(["row", "metric"]).index).unstack(sort=False).reset_index()
+
+
+def _written(value: float) -> str:
+    """Metrics have three decimals, as in the papers; counts and p-values keep their own form."""
+    return f"{value:.3f}" if 0.001 <= abs(value) < 1 else f"{value:.3g}"

@@ -12,13 +12,12 @@ from graphrepo import metapaths, similarity
 from graphrepo.errors import InputError
 from graphrepo.models import build, model_class
 from graphrepo.models.base import Model
+from graphrepo.models.dense import TREATED
 from graphrepo.network import Network, View
 from graphrepo.schema import TREATS
 
 BASELINE = "degree"
 MAX_GRID = 10_000
-# The similarity of two drugs' treated diseases, which a model makes anew in each fold.
-TREATED = "treated"
 
 
 class Change(NamedTuple):
@@ -46,7 +45,9 @@ class Entry:
 
         return replace(
             train,
-            edges={r: csr_array(m.shape) if r.type in self.dropped else m for r, m in train.edges.items()},
+            edges={
+                r: csr_array(m.shape) if r.type.upper() in self.dropped else m for r, m in train.edges.items()
+            },
             similarities={view: values for view, values in train.similarities.items() if kept(view)},
             profiles={view: values for view, values in train.profiles.items() if kept(view)},
         )
@@ -82,8 +83,14 @@ def make_entries(
             base = _entry(name, name, fixed[name], searched[name])
             entries.append(base)
             entries += _variations(name, base, fixed[name], searched[name], varied[name])
-            if name != BASELINE:
-                entries += [_ablation(network, name, fixed[name], searched[name], text) for text in without]
+        for text in without:
+            ablations = [_ablation(network, name, fixed[name], searched[name], text) for name in names]
+            if not any(ablations):
+                raise InputError(
+                    f"No model of this evaluation can leave out {text!r}. Only emp-svd has meta-paths, and "
+                    "a derived similarity goes with its edge type."
+                )
+            entries += filter(None, ablations)
     by_label = {entry.label: entry for entry in entries}
     baseline = by_label.pop(BASELINE, Entry(BASELINE, (build(BASELINE),)))
     return [*by_label.values(), baseline]
@@ -137,30 +144,52 @@ def _variations(
 
 def _ablation(
     network: Network, name: str, fixed: Mapping[str, Any], grid: Mapping[str, Any], text: str
-) -> Entry:
-    """`text` names one input, or several joined by `+`."""
-    edge_types = {r.type for r, matrix in network.learnable().edges.items() if r != TREATS and matrix.nnz}
-    views = [View(node, kind) for node in network.nodes for kind in similarity.resemblances(network, node)]
-    offered = _setting_names(name)
+) -> Entry | None:
+    """`text` names one input, or several joined by `+`. None if the model has no use for any of them."""
+    settings = settings_of(build(name, fixed))
+    walks = "paths" in settings
     dropped, told = [], []
     for part in map(str.strip, text.split("+")):
-        if part.upper() in edge_types:
+        kind = _kind_of_input(network, part)
+        if kind == "edge type":
             dropped.append(part.upper())
-        elif part.casefold() == TREATED or any(similarity.is_named(view, [part]) for view in views):
-            # A model that is told does not derive a stand-in for the similarity.
-            (told if "without" in offered and "paths" not in offered else dropped).append(part)
-        elif part.isdigit() or "-" in part:
-            metapaths.parse(network, part)
-            if "paths" not in offered:
-                raise InputError(f"{name} has no meta-paths to leave out. Name an edge type or a similarity.")
-            told.append(part)
-        else:
-            kinds = [*(".".join(view).lower() for view in views), TREATED]
-            raise InputError(
-                f"The graph has no {part!r} to leave out. "
-                f"Its edge types: {', '.join(sorted(edge_types)) or 'none'}. "
-                f"Its similarities: {', '.join(kinds)}. A meta-path is given by its number or in full."
-            )
+            for path in settings.get("paths", ()):
+                if any(
+                    step.relation.type.upper() == part.upper()
+                    for step in metapaths.parse(network, path).steps
+                ):
+                    told.append(path)
+        elif "without" in settings:
+            # A model that is told does not derive a stand-in for a missing similarity.
+            told += [part] * (walks == (kind == "meta-path"))
+        elif kind == "stored similarity":
+            dropped.append(part)
+    if name == BASELINE or not (dropped or told):
+        return None
     if told:
-        fixed = {**fixed, "without": (*settings_of(build(name, fixed))["without"], *told)}
+        fixed = {**fixed, "without": (*settings["without"], *told)}
     return replace(_entry(f"{name} without {text}", name, fixed, grid), dropped=tuple(dropped))
+
+
+def _kind_of_input(network: Network, name: str) -> str:
+    edge_types = {
+        r.type.upper() for r, matrix in network.learnable().edges.items() if r != TREATS and matrix.nnz
+    }
+    views = [View(node, kind) for node in network.nodes for kind in similarity.resemblances(network, node)]
+    named = {view for view in (*views, TREATED) if similarity.is_named(view, [name])}
+    if name.upper() in edge_types:
+        return "edge type"
+    if named:
+        return (
+            "stored similarity"
+            if named & {*network.similarities, *network.profiles}
+            else "derived similarity"
+        )
+    if name.isdigit() or "-" in name:
+        metapaths.parse(network, name)
+        return "meta-path"
+    raise InputError(
+        f"The graph has no {name!r} to leave out. Its edge types: {', '.join(sorted(edge_types)) or 'none'}. "
+        f"Its similarities: {', '.join('.'.join(view).lower() for view in (*views, TREATED))}. "
+        "A meta-path is given by its number or in full."
+    )

@@ -78,7 +78,8 @@ class Outcome:
 def run(study: Study, entries: Sequence[Entry], workers: Workers) -> dict[str, list[Outcome]]:
     """Each entry's outcome in each fold."""
     folds = range(len(study.splits))
-    fits = _choose(study, [Fit(entry, fold) for entry in entries for fold in folds], workers)
+    # Fold by fold, so that a model that cannot work on this graph says so early.
+    fits = _choose(study, [Fit(entry, fold) for fold in folds for entry in entries], workers)
     outcomes: dict[str, list[Outcome]] = {entry.label: [] for entry in entries}
     # The baseline takes no time, and counted with the rest it would leave cores idle in the last round.
     for quick in (True, False):

@@ -100,8 +100,17 @@ class Ranking:
         tops = np.arange(1, int(sizes.max()) + 1)
         ended = np.bincount(sizes.astype(int), minlength=len(tops)).cumsum()[: len(tops)]
         last_precisions = np.bincount(sizes.astype(int), 1 / sizes, len(tops)).cumsum()[: len(tops)]
-        hits = _ramps(*self._ties, np.ones(len(sizes)), tops)
-        return self.recall_at(tops), ((hits - ended) / tops + last_precisions) / len(np.unique(self.lists))
+        start, width = self._ties
+
+        def found(worth: Floats | float) -> Floats:
+            # Each place in a tie holds an equal part of the positive.
+            begins, ends = (
+                np.bincount(edge.astype(int), worth / width, len(tops)) for edge in (start, start + width)
+            )
+            return (begins[: len(tops)] - ends[: len(tops)]).cumsum().cumsum()
+
+        hits = found(1.0)
+        return found(self.weights), ((hits - ended) / tops + last_precisions) / len(np.unique(self.lists))
 
     def curve_aupr(self) -> float:
         """The area under `rank_curve`, as DisDrugPred's paper gives it. It is not average precision."""

@@ -33,22 +33,24 @@ def scan(
     scorer: Scorer, known: csr_array, split: Split, per: str | None, threshold: float | None = None
 ) -> Scan:
     """Score each pair once. Negatives' scores wait, on disk if many, until every positive's is known."""
-    found, places, blocks, negatives = [], [], 0, 0
+    found, places, sizes = [], [], []
     with SpooledTemporaryFile(SPOOL_BYTES) as spool:
         for start, scores, positive, negative in _blocks(scorer, known, split, per == DISEASE):
             rows, columns = positive.sorted_indices().nonzero()
             found.append((rows + start, columns, scores[rows, columns]))
             if per:
                 places += _places_in_rows(scores, negative, rows, found[-1][2])
-            ordered = np.sort(scores[negative])
-            spool.write(len(ordered).to_bytes(8) + ordered.tobytes())
-            blocks, negatives = blocks + 1, negatives + len(ordered)
+            ordered = scores[negative]
+            ordered.sort()
+            spool.write(ordered.data)
+            sizes.append(len(ordered))
         rows, columns, scores = map(np.concatenate, zip(*found, strict=True))
         probes = np.append(scores, np.inf if threshold is None else threshold)
         counts = np.zeros((2, len(probes)), np.int64)
         spool.seek(0)
-        for _ in range(blocks):
-            counts += count_above(np.frombuffer(spool.read(8 * int.from_bytes(spool.read(8)))), probes)
+        for size in sizes:
+            counts += count_above(np.frombuffer(spool.read(8 * size)), probes)
+    negatives = sum(sizes)
     ranking = pooled = Ranking(np.zeros_like(rows), scores, *counts[:, :-1], np.full(len(rows), negatives))
     confusion = Confusion(int((scores >= probes[-1]).sum()), int(counts[:, -1].sum()), len(rows), negatives)
     if per:

@@ -11,11 +11,12 @@ import numpy as np
 import pandas as pd
 
 from graphrepo.evaluation import harness, plots
-from graphrepo.evaluation.entries import BASELINE, TREATED, Change, Entry
+from graphrepo.evaluation.entries import BASELINE, Change, Entry
 from graphrepo.evaluation.harness import Outcome, Study
 from graphrepo.evaluation.protocols import PROTOCOLS, make_splits
 from graphrepo.evaluation.results import Evaluation, describe, gather
 from graphrepo.models import build
+from graphrepo.models.dense import TREATED
 from graphrepo.network import Network
 from graphrepo.parallel import Workers
 from graphrepo.reproduction.findings import Findings, Reproduction, published
@@ -165,7 +166,7 @@ def recall(found: DisDrugPredFindings) -> None:
 def inputs(found: DisDrugPredFindings) -> None:
     entries = []
     for name, keys in ((MODEL, ["R5", "D2"]), ("lrssl", ["R5"])):
-        entries += [_entry(name), _entry(name, "without R4", without=[TREATED])]
+        entries += [_entry(name), _entry(name, "without R4", without=[TREATED.kind])]
         entries += [_entry(name, f"with {key}") for key in keys if found.has(OPTIONAL[key])]
     if all(map(found.has, OPTIONAL.values())):
         found.note("Stand-ins: R5 and D2 are cosines of the side effects and disease genes in `--extra`.")

@@ -117,6 +117,17 @@ def test_leaving_out_a_meta_path_equals_not_listing_it():
     assert ablated[0] != ablated[1] == evaluate("emp-svd", settings=small | {"paths": "1"}, first=1)["auc"][0]
 
 
+def test_each_model_leaves_out_what_it_uses():
+    options = {"settings": {"trees": 2}, "without": ["CAUSES", "3", "gene"], "first": 1}
+    rows = evaluate(["emp-svd", "mbirw"], **options).record["models"]
+    assert {label: row["settings"]["without"] for label, row in rows.items() if " " in label} == {
+        "emp-svd without CAUSES": ("2", "5"),
+        "mbirw without CAUSES": (),
+        "emp-svd without 3": ("3",),
+        "mbirw without gene": ("gene",),
+    }
+
+
 def test_wilcoxon_pairs_each_drug_once():
     result = evaluate({"a": Dial(0.3), "b": Dial(0.35), "same": Dial(0.3)}, "per-drug")
     tests = result.tests.set_index(["model", "other", "metric"]).sort_index()
@@ -156,7 +167,8 @@ def test_saved_results_name_the_protocol_settings_seed_and_data(tmp_path):
         ({"grid": {"signal": range(200), "threshold": range(200)}}, "40,000 points"),
         ({"grid": {"signal": [1, 2]}, "vary": {"signal": [3]}}, "both searched"),
         ({"without": "colour"}, "drug.chemical"),
-        ({"without": "2"}, "no meta-paths"),
+        ({"without": "2"}, "Only emp-svd has meta-paths"),
+        ({"without": "target"}, "goes with its edge type"),
         ({"first": 0}, "at least 1"),
         ({"db": "graph.db"}, "not both"),
         ({"labels": "labels.tsv", "folds": 3}, "no folds"),

@@ -89,7 +89,9 @@ def test_a_cut_through_a_tie_takes_the_mean_of_all_orders():
     scores, roles = np.array([[3.0, 2, 2, 2, 2, 1]]), np.array([[0, 1, 0, 1, 0, 1]])
     orders = [[0, *tie, 5] for tie in permutations([1, 2, 3, 4])]
     expected = np.mean([roles[0, order].cumsum() / 3 for order in orders], axis=0)
-    np.testing.assert_allclose(scanned(scores, roles).ranking.recall_at(np.arange(1, 7)), expected)
+    ranking = scanned(scores, roles).ranking
+    np.testing.assert_allclose(ranking.recall_at(np.arange(1, 7)), expected)
+    np.testing.assert_allclose(ranking.rank_curve(), [expected, expected * 3 / np.arange(1, 7)])
 
 
 def test_curve_aupr_follows_its_definition():
