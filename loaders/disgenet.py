@@ -32,12 +32,12 @@ def read(paths: Sequence[Path], *, min_score: float = 0) -> Source:
         # A threshold on a file with no scores must not pass for a filter.
         columns = COLUMNS | ({"score": OPTIONAL["score"]} if min_score else {})
         for rows in published_rows(path, columns, OPTIONAL):
-            rows["disease"] = rows["disease"].str.replace(r"(?i)^\s*umls[:_]", "", regex=True)
+            rows["disease"] = rows["disease"].str.replace(r"(?i)^umls[:_]", "", regex=True)
             rows = with_ids(builder, rows, path, "gene", "disease")
             require_pattern(rows["gene"], r"\d+", path, "an Entrez gene id")
             require_pattern(rows["disease"], r"CN?\d+", path, "a UMLS id such as C0011860")
             if min_score:
-                scores = rows["score"].str.strip().str.replace(",", ".")
+                scores = rows["score"].str.replace(",", ".")
                 require_pattern(scores, r"\d*\.?\d+(?:[eE]-?\d+)?", path, "a score")
                 rows = without(
                     builder,

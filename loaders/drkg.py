@@ -12,10 +12,10 @@ from .triples import (
     add_triples,
     connects,
     files_in,
-    first_row,
     own_relation,
     published_rows,
     require_pattern,
+    width,
     with_ids,
 )
 
@@ -80,8 +80,9 @@ def read(paths: Sequence[Path]) -> Source:
     """drkg.tsv, and entities.tsv if wanted."""
     builder = SourceBuilder(LICENCE, CITATION)
     for path in files_in(paths, "drkg.tsv, or the folder that holds it", "drkg.*"):
-        if len(first_row(path)) == 2:
-            for rows in published_rows(path, ["node"], header=["node", "number"]):
+        if width(path) == 2:
+            for rows in published_rows(path, ["node", "number"], header=["node", "number"]):
+                require_pattern(rows["number"], r"\d+", path, "an entity's number, and a triple has 3 cells")
                 nodes = with_ids(builder, hetionet.split_ids(rows["node"], path, "node"), path, "node")
                 hetionet.add_kinds(builder, nodes["node_type"], nodes["node"])
             continue

@@ -6,6 +6,7 @@ from pathlib import Path
 from graphrepo.schema import BINDS, DRUG, PROTEIN
 from graphrepo.sources.source import Source, SourceBuilder
 
+from .cells import trimmed
 from .reader import read_table
 from .triples import files_in, items_of, with_ids, without
 
@@ -17,7 +18,7 @@ def read(paths: Sequence[Path], *, all_organisms: bool = False) -> Source:
     builder = SourceBuilder(LICENCE, CITATION)
     for path in files_in(paths, "DrugCentral's drug.target.interaction.tsv", "*drug.target.interaction*"):
         rows = read_table(path, ["DRUG_NAME", "STRUCT_ID", "ACCESSION", "GENE", "ORGANISM"], ["TARGET_NAME"])
-        rows = with_ids(builder, rows, path, "STRUCT_ID", "ACCESSION")
+        rows = with_ids(builder, rows.apply(trimmed), path, "STRUCT_ID", "ACCESSION")
         if not all_organisms:
             what = "rows whose target is not human (--all-organisms keeps them)"
             rows = without(builder, rows, rows["ORGANISM"] != "Homo sapiens", what, path)

@@ -1,5 +1,6 @@
 """KGX: a graph in the Biolink model, as node and edge files, tab-separated or in JSON lines."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing
 from itertools import islice
@@ -65,7 +66,12 @@ JSON_CHUNK = 100_000
 def read(paths: Sequence[Path]) -> Source:
     builder = SourceBuilder("Not stated in KGX files: see their publisher's terms.")
     what = "the KGX node and edge files, unpacked, or the folder that holds them"
-    files = files_in(paths, what, "*[eE][sS].*", (*TABLE_SUFFIXES, *JSON_SUFFIXES))
+    found = files_in(paths, what, suffixes=(*TABLE_SUFFIXES, *JSON_SUFFIXES))
+    others = [path for path in found if path not in paths and not re.search("(?i)node|edge", path.name)]
+    builder.tally(
+        "left out", "files named for neither nodes nor edges", len(others), (p.name for p in others)
+    )
+    files = [path for path in found if path not in others]
     node_files = [path for path in files if _holds_nodes(path)]
     listed = _add_nodes(builder, node_files)
     types, names = dict(listed["type"].items()), listed["name"]
@@ -97,7 +103,8 @@ def _holds_nodes(path: Path) -> bool:
 
 def _rows(path: Path, columns: Headings, details: Headings) -> Iterator[pd.DataFrame]:
     if plain_name(path).suffix not in JSON_SUFFIXES:
-        yield from published_rows(path, columns, details)
+        # Some writers leave off a node's empty last cells. An edge may not lose one: it could be `negated`.
+        yield from published_rows(path, columns, details, ragged=columns == NODE_COLUMNS)
         return
     wanted = {**columns, **details}
     records = read_records(path, {key for keys in wanted.values() for key in keys})

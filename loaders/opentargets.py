@@ -82,7 +82,7 @@ class _Release:
             self._molecule(record)
         elif "approvedSymbol" in record:
             self._target(record)
-        elif record.keys() & {"therapeuticAreas", "parents"}:
+        elif "therapeuticAreas" in record:
             synonyms = record.get("synonyms", {}).get("hasExactSynonym") or ()
             self._describe(DISEASE, record["id"], record.get("name"), synonyms, record.get("dbXRefs", ()))
             self.parents[record["id"]] = [str(parent) for parent in record.get("parents", ())]

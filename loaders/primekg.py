@@ -1,6 +1,6 @@
 """PrimeKG: each row of kg.csv is an edge with both its nodes, and every edge stands in both directions."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import pandas as pd
@@ -21,6 +21,7 @@ from graphrepo.schema import (
 from graphrepo.sources.source import MAX_ID_LENGTH, Source, SourceBuilder
 
 from . import relations as shared
+from .cells import trimmed
 from .reader import has_columns, read_chunks
 from .relations import PHENOTYPE, SIDE_EFFECT, participates_in
 from .triples import add_triples, connects, files_in, own_relation, own_type, with_ids
@@ -77,6 +78,8 @@ def read(paths: Sequence[Path]) -> Source:
         ends = ("node",) if has_columns(path, NODE_COLUMNS) else ("head", "tail")
         for rows in read_chunks(path, NODE_COLUMNS if len(ends) == 1 else EDGE_COLUMNS):
             rows = with_ids(builder, rows, path, *ends)
+            if "label" in rows:
+                rows["label"] = _recoded(rows["label"])
             for end in ends:
                 rows[end], rows[f"{end}_type"] = _ids(rows[end]), _types(rows, end)
                 _add_new_nodes(builder, rows, end, seen)
@@ -93,12 +96,18 @@ def _ids(written: pd.Series) -> pd.Series:
 
 
 def _types(rows: pd.DataFrame, end: str) -> pd.Series:
-    codes, kinds = pd.factorize(rows[f"{end}_type"])
-    names = pd.array([RENAMED_TYPES.get(kind) or own_type(kind) for kind in kinds], "str")
-    types = pd.Series(names.take(codes), rows.index)
+    types = _recoded(rows[f"{end}_type"], lambda kind: RENAMED_TYPES.get(kind) or own_type(kind))
     if "label" in rows:
         return types.mask((rows["label"] == "drug_effect") & (types != DRUG), SIDE_EFFECT)
     return types
+
+
+def _recoded(cells: pd.Series, rename: Callable[[str], str] = str) -> pd.Series:
+    """A column of few distinct words, each trimmed, put in lower case and renamed."""
+    codes, words = pd.factorize(cells)
+    return pd.Series(
+        pd.array([rename(word.strip().lower()) for word in words], "str").take(codes), cells.index
+    )
 
 
 def _add_new_nodes(builder: SourceBuilder, rows: pd.DataFrame, end: str, seen: dict[str, set[str]]) -> None:
@@ -108,7 +117,7 @@ def _add_new_nodes(builder: SourceBuilder, rows: pd.DataFrame, end: str, seen: d
         nodes, known = nodes.drop_duplicates(end), seen.setdefault(node_type, set())
         nodes = nodes[[node not in known for node in nodes[end].tolist()]]
         if len(nodes):
-            ids, names, sources = (nodes[column] for column in columns)
+            ids, names, sources = (trimmed(nodes[column]) for column in columns)
             known.update(ids.tolist())
             builder.add_nodes(node_type, ids, name=names, namespace=sources.replace(RENAMED_NAMESPACES))
 

@@ -6,6 +6,7 @@ from pathlib import Path
 from graphrepo.schema import DISEASE, DRUG, TREATS, TRIALLED
 from graphrepo.sources.source import Source, SourceBuilder
 
+from .cells import trimmed
 from .reader import read_table
 from .triples import files_in, require_pattern, with_ids
 
@@ -24,8 +25,10 @@ def read(paths: Sequence[Path]) -> Source:
     builder = SourceBuilder(LICENCE, CITATION)
     for path in files_in(paths, "repoDB's full.csv", "*full.*"):
         # R wrote the file, and NA is its word for a missing value.
-        rows = with_ids(builder, read_table(path, COLUMNS).replace("NA", ""), path, "drug", "disease")
-        status = rows["status"].str.strip().str.casefold()
+        rows = with_ids(
+            builder, read_table(path, COLUMNS).apply(trimmed).replace("NA", ""), path, "drug", "disease"
+        )
+        status = rows["status"].str.casefold()
         require_pattern(
             status, "approved|suspended|terminated|withdrawn", path, "one of repoDB's four statuses"
         )

@@ -11,7 +11,7 @@ from graphrepo.sources.source import Source, SourceBuilder
 
 from .files import find_file, require_file
 from .relations import SIDE_EFFECT
-from .triples import files_in, first_row, published_rows, require_pattern, with_ids
+from .triples import files_in, published_rows, require_pattern, width, with_ids
 
 LICENCE = "CC BY-NC-SA 4.0: non-commercial."
 CITATION = (
@@ -32,7 +32,7 @@ def read(paths: Sequence[Path]) -> Source:
             *filter(None, [find_file(paths[0], "drug_names.tsv")]),
         ]
     files = files_in(files, "SIDER's meddra_all_se.tsv, or the folder that holds it")
-    name_files = [path for path in files if len(first_row(path)) == len(NAME_COLUMNS)]
+    name_files = [path for path in files if width(path) == len(NAME_COLUMNS)]
     if name_files == files:
         raise InputError(f"{files[0]} holds no side effects. Give meddra_all_se.tsv too.")
     names = {flat: name for path in name_files for flat, name in _rows(path, NAME_COLUMNS).to_numpy()}
@@ -40,7 +40,7 @@ def read(paths: Sequence[Path]) -> Source:
         rows = with_ids(builder, _rows(path, EFFECT_COLUMNS), path, "stereo", "effect")
         require_pattern(rows["stereo"], r"CID\d+", path, "a STITCH id such as CID000010917")
         require_pattern(rows["effect"], r"C\d+", path, "a UMLS id such as C0000729")
-        preferred = rows["level"] == "PT"
+        preferred = rows["level"].str.upper() == "PT"
         covered = ~preferred & preferred.groupby([rows["stereo"], rows["label"]]).transform("any")
         builder.tally("merged", "lowest-level terms, into their preferred term", covered.sum())
         rows = rows[~covered]

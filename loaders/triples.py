@@ -14,6 +14,7 @@ from graphrepo.sources.source import SourceBuilder
 
 from .cells import trimmed
 from .files import plain_name
+from .grid import Row
 from .reader import Columns, grid_of, read_chunks
 from .relations import SYMMETRIC_TYPES
 
@@ -43,23 +44,33 @@ def files_in(
     return list(dict.fromkeys(files))
 
 
-def first_row(path: Path) -> list[str]:
-    top = grid_of(path, quoted=False).top()
-    if not top:
-        raise InputError(f"{path} is empty. Copy or fetch it again.")
-    return top[0].cells
+def width(path: Path) -> int:
+    return len(_first(path).cells)
 
 
 def is_quoted(path: Path) -> bool:
     """Published tab-separated files have no quoting, so a quote is text. R's copies quote every row."""
+    row = _first(path)
+    return row.reading != "\t" or any(cell.startswith('"') for cell in row.cells)
+
+
+def _first(path: Path) -> Row:
+    """The first row that has several cells, under the likeliest separator."""
     top = grid_of(path, quoted=False).top()
-    return bool(top) and (top[0].reading != "\t" or any(cell.startswith('"') for cell in top[0].cells))
+    if not top:
+        raise InputError(f"{path} is empty. Copy or fetch it again.")
+    tabbed = (row for row in top if row.reading == "\t" and len(row.cells) > 1)
+    return next(tabbed, None) or next((row for row in top if len(row.cells) > 1), top[0])
 
 
 def published_rows(
     path: Path, columns: Columns, optional: Columns = (), **layout: Any
 ) -> Iterator[pd.DataFrame]:
-    return read_chunks(path, columns, optional, quoted=is_quoted(path), **layout)
+    """Chunks of trimmed cells."""
+    if "header" in layout:
+        layout["separator"] = _first(path).reading
+    for rows in read_chunks(path, columns, optional, quoted=is_quoted(path), **layout):
+        yield rows.assign(**{column: trimmed(rows[column]) for column in rows})
 
 
 def without(

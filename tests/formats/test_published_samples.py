@@ -98,9 +98,7 @@ def test_kgx_keeps_every_distinct_triple(samples):
     assert tallied(source, "read", "rows") == 539
     assert tallied(source, "merged", "repeat an id") == 22
     assert node(source, PROTEIN, "NCBIGene:6469")["name"] == "SHH"
-    assert len(pairs(source, CAUSES)) == len(
-        {(r["subject"], r["object"]) for r in rows if "contributes" in r["predicate"]}
-    )
+    assert pairs(source, CAUSES) == {("HGNC:10848", "MONDO:0000170"), ("HGNC:10848", "MONDO:0016296")}
 
 
 def test_kgx_counts_the_nodes_that_its_node_file_lacks(samples):

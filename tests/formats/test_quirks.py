@@ -271,3 +271,22 @@ def test_an_empty_folder_or_file_is_refused(tmp_path, format):
     (tmp_path / "empty.tsv").touch()
     with pytest.raises(InputError):
         loaders.read(format, [tmp_path / "empty.tsv"])
+
+
+def test_padding_and_letter_case_of_a_spreadsheets_copy(tmp_path):
+    path = primekg(
+        tmp_path, ("Indication\xa0", "DB00945 ; DRUG ; Aspirin ; DrugBank", "1 ; Disease ; x ; MONDO")
+    )
+    assert pairs(loaders.read("primekg", [path]), TREATS) == {("DB00945", "1")}
+
+
+def test_triples_that_lost_a_column_do_not_pass_for_entities(tmp_path):
+    with pytest.raises(InputError, match=r"drkg\.tsv:1"):
+        loaders.read("drkg", [written(tmp_path / "drkg.tsv", "Gene::1 ; GNBR::U::Gene:Disease")])
+
+
+def test_a_kgx_folder_names_the_files_that_it_passes_over(tmp_path):
+    written(tmp_path / "edges_part1.tsv", TRIPLE, "CHEBI:1 ; treats ; MONDO:1")
+    written(tmp_path / "metadata.json", "{", "}")
+    source = loaders.read("kgx", [tmp_path])
+    assert pairs(source, TREATS) and tallied(source, "left out", "files") == 1
