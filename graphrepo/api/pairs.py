@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -10,14 +10,15 @@ from scipy.sparse import csr_array
 
 from graphrepo.errors import InputError
 from graphrepo.evaluation.protocols import Mask
-from graphrepo.loaders import emp_svd, reader
+from graphrepo.loaders.emp_svd import read_folds as read_emp_svd_folds
+from graphrepo.loaders.reader import grid_of, has_columns, heading_key, read_table, require_ids
+from graphrepo.loaders.typed import Frame
 from graphrepo.network import Network, Positions, adjacency
 from graphrepo.progress import log
-from graphrepo.schema import DISEASE, DRUG
+from graphrepo.schema import DISEASE, DRUG, SEPARATOR
 from graphrepo.sources.identifiers import identify
-from graphrepo.sources.source import SEPARATOR
 
-Table = str | Path | pd.DataFrame
+Table: TypeAlias = str | Path | pd.DataFrame
 
 ENDS = {
     DRUG: ("drug_id", "drug", "compound_id", "drugbank_id", "compound"),
@@ -63,10 +64,10 @@ def read_folds(network: Network, table: Table) -> list[csr_array]:
     if not isinstance(table, pd.DataFrame) and (folder := Path(table)).is_dir():
         # The folds hold indices into lists of ids, which lie in the folder above.
         inner = folder.resolve().name in ("folds", "crossvalidation")
-        origin = _opened(emp_svd.read_folds(folder.resolve().parent if inner else folder), str(folder))
+        origin = _opened(read_emp_svd_folds(folder.resolve().parent if inner else folder), str(folder))
     else:
         origin = _opened(table, "given_folds")
-    labelled = reader.has_columns(origin, ["label"])
+    labelled = has_columns(origin, ["label"])
     rows = _read(origin, {name: [name] for name in ("fold", "label")[: 1 + labelled]})
     ends = [positions(network, node_type, rows[node_type]) for node_type in ENDS]
     for node_type, places in zip(ENDS, ends, strict=True):
@@ -106,24 +107,24 @@ def positions(network: Network, node_type: str, written: pd.Series) -> Positions
 
 
 def _opened(table: Table, name: str) -> Any:
-    return reader.Frame(name, table) if isinstance(table, pd.DataFrame) else Path(table).expanduser()
+    return Frame(name, table) if isinstance(table, pd.DataFrame) else Path(table).expanduser()
 
 
 def _read(origin: Any, others: Mapping[str, Sequence[str]]) -> pd.DataFrame:
-    rows = reader.read_table(origin, {**ENDS, **others})
+    rows = read_table(origin, {**ENDS, **others})
     if rows.empty:
         raise InputError(f"{origin} has a header and no rows.")
     rows = rows.apply(lambda cells: cells.str.strip())
-    reader.require_ids(rows, origin, *rows)
+    require_ids(rows, origin, *rows)
     return rows
 
 
 def _label_column(origin: Any) -> str:
     """Any other column of ones and zeros may or may not be the labels, so the user has to say."""
-    if reader.has_columns(origin, ["label"]):
+    if has_columns(origin, ["label"]):
         return "label"
-    headings = next((row.cells for row in reader.grid_of(origin).top() if _is_header(row.cells)), [])
-    rows = reader.read_table(origin, ENDS, [cell for cell in headings if cell and headings.count(cell) == 1])
+    headings: list[str] = next((row.cells for row in grid_of(origin).top() if _is_header(row.cells)), [])
+    rows = read_table(origin, ENDS, [cell for cell in headings if cell and headings.count(cell) == 1])
     found = {
         name: {TRUTHS.get(cell.strip().lower()) for cell in rows[name].unique() if cell} for name in rows
     }
@@ -137,8 +138,8 @@ def _label_column(origin: Any) -> str:
 
 
 def _is_header(cells: Sequence[str]) -> bool:
-    keys = set(map(reader.heading_key, cells))
-    return all(keys & set(map(reader.heading_key, headings)) for headings in ENDS.values())
+    keys = set(map(heading_key, cells))
+    return all(keys & set(map(heading_key, headings)) for headings in ENDS.values())
 
 
 def _truths(rows: pd.DataFrame, origin: Any) -> Mask:

@@ -51,7 +51,8 @@ def scan(
         for size in sizes:
             counts += count_above(np.frombuffer(spool.read(8 * size)), probes)
     negatives = sum(sizes)
-    ranking = pooled = Ranking(np.zeros_like(rows), scores, *counts[:, :-1], np.full(len(rows), negatives))
+    above, tied = counts[:, :-1]
+    ranking = pooled = Ranking(np.zeros_like(rows), scores, above, tied, np.full(len(rows), negatives))
     confusion = Confusion(int((scores >= probes[-1]).sum()), int(counts[:, -1].sum()), len(rows), negatives)
     if per:
         counts = np.concatenate(places, axis=1)

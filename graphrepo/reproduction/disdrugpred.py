@@ -24,6 +24,7 @@ from graphrepo.schema import CAUSES, DISEASE, HAS_SIDE_EFFECT, Relation
 
 MODEL = "disdrugpred"
 ITERATIONS = 30
+FIXED: dict[str, dict[str, object]] = {MODEL: {"iterations": ITERATIONS}, "lrssl": {"treated": "average"}}
 OTHER_ITERATIONS = (10, 50, 100)
 AREAS = ["auc", "curve_aupr", "aupr"]
 TOPS = (30, 60, 90, 120, 150, 180, 210, 240)
@@ -123,9 +124,10 @@ class DisDrugPredFindings(Findings):
 
 def _entry(name: str, variant: str = "", change: Change | None = None, **settings: object) -> Entry:
     """The paper's setting of a model. A variant such as "with R5" brings that input in."""
-    fixed = {MODEL: {"iterations": ITERATIONS}, "lrssl": {"treated": "average"}}.get(name, {})
     dropped = tuple(edges.type for key, edges in OPTIONAL.items() if variant != f"with {key}")
-    return Entry(f"{name} {variant}".strip(), (build(name, {**fixed, **settings}),), (), dropped, change)
+    return Entry(
+        f"{name} {variant}".strip(), (build(name, FIXED.get(name, {}) | settings),), (), dropped, change
+    )
 
 
 def competitors(found: DisDrugPredFindings) -> None:
