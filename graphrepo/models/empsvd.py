@@ -4,6 +4,7 @@ Each meta-path's commuting matrix gives a pair the drug's row of U and the disea
 One random forest is fitted to each, and a pair's score is the mean of their probabilities.
 """
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, fields
 from typing import Any, Literal, Self
 
@@ -16,6 +17,7 @@ from graphrepo.dwpc import damped
 from graphrepo.errors import InputError, ModelError
 from graphrepo.metapaths import MetaPath
 from graphrepo.models import commuting
+from graphrepo.models.bagging import grow_forest
 from graphrepo.models.base import ALL, Arrays, Context
 from graphrepo.models.forest import PairForest
 from graphrepo.models.inputs import one_blas_thread, require_treatments
@@ -38,11 +40,13 @@ class EnsembleScorer:
     forests: dict[str, PairForest]
     cold_drugs: NDArray[np.bool_]
     """The drugs that the forest of meta-path 2 scores alone."""
+    jobs: int = 1
 
     def score(self, drugs: slice = ALL, diseases: slice = ALL) -> Floats:
         scores: Any = 0.0
-        for forest in self.forests.values():
-            scores += forest.score(drugs, diseases)
+        with ThreadPoolExecutor(self.jobs) as pool:
+            for part in pool.map(lambda forest: forest.score(drugs, diseases), self.forests.values()):
+                scores += part
         scores /= len(self.forests)
         if (cold := self.cold_drugs[drugs]).any():
             scores[cold] = self.forests[str(COMMON_PROTEIN)].score(drugs, diseases)[cold]
@@ -103,17 +107,17 @@ class EmpSvd(Settings):
         trees = self.trees or min(max(_TREE_BUDGET // sum(train.treats.shape), _FEWEST_TREES), _PAPER_TREES)
         if not self.trees and trees < _PAPER_TREES:
             context.notes.append(f"The graph is large, so each forest has {trees} trees, not {_PAPER_TREES}.")
-        forests, unseen = {}, []
+        forests, out_of_bag = {}, []
         for path, chain in track(chains.items(), "Fitting forests"):
             with one_blas_thread():
                 left, right = commuting.singular_vectors(chain, rank, context.rng)
             rows = np.hstack([left[drugs], right[diseases]])
-            forest = self._forest(rows, labels, trees, context)
-            forests[str(path)] = PairForest.of(forest, left, right)
-            unseen.append(_out_of_bag(forest, rows))
-        threshold = best_f1_threshold(labels, np.mean(unseen, axis=0))
+            grown, votes = grow_forest(rows, labels, trees, self.max_rows, context.rng, context.jobs)
+            forests[str(path)] = PairForest.of(grown, left, right)
+            out_of_bag.append(votes)
+        threshold = best_f1_threshold(labels, np.mean(out_of_bag, axis=0))
         context.details.update(threshold=threshold, rank=rank, trees=trees, paths=list(forests))
-        return EnsembleScorer(forests, (train.treats.sum(axis=1) == 0) & self.cold_drugs)
+        return EnsembleScorer(forests, (train.treats.sum(axis=1) == 0) & self.cold_drugs, context.jobs)
 
     def _paths(self, train: Network, context: Context) -> list[MetaPath]:
         listed = dict.fromkeys(metapaths.parse(train, text) for text in self.paths)
@@ -152,16 +156,6 @@ class EmpSvd(Settings):
         proteins = chain[1].T.tocsr()
         return lambda drugs, diseases: chain[0][drugs].multiply(proteins[diseases]).sum(axis=1) == 0
 
-    def _forest(self, rows: Floats, labels: NDArray[np.bool_], trees: int, context: Context) -> Any:
-        from sklearn.ensemble import RandomForestClassifier
-
-        return RandomForestClassifier(
-            trees,
-            max_samples=min(self.max_rows, len(rows)),
-            n_jobs=context.jobs,
-            random_state=context.rng.integers(2**32),
-        ).fit(rows, labels)
-
 
 def _require_edges(network: Network, relation: Relation) -> None:
     if relation in (BINDS, CAUSES) and not network.edges[relation].nnz:
@@ -169,16 +163,6 @@ def _require_edges(network: Network, relation: Relation) -> None:
             f"emp-svd needs proteins, and the graph has no {relation} edges. Load binds and causes files "
             "with `graphrepo load tables FOLDER`, or use treatments alone with `--set paths=1,4`."
         )
-
-
-def _out_of_bag(forest: Any, rows: Floats) -> Floats:
-    """Each row's mean vote among the trees that did not draw it, or one half if all did."""
-    votes, voters = np.zeros(len(rows)), np.zeros(len(rows))
-    for estimator, drawn in zip(forest.estimators_, forest.estimators_samples_, strict=True):
-        unseen = np.flatnonzero(np.bincount(drawn, minlength=len(rows)) == 0)
-        votes[unseen] += estimator.tree_.predict(rows[unseen])[:, 1]
-        voters[unseen] += 1
-    return np.divide(votes, voters, out=np.full(len(rows), 0.5), where=voters > 0)
 
 
 def best_f1_threshold(labels: NDArray[np.bool_], scores: Floats) -> float:

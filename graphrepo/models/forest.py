@@ -52,15 +52,14 @@ class PairForest:
     """A split's threshold, or a leaf's vote."""
 
     @classmethod
-    def of(cls, forest: Any, drug_features: Floats, disease_features: Floats) -> Self:
-        """From a fitted RandomForestClassifier. The features are float32, as it reads them."""
-        trees = [estimator.tree_ for estimator in forest.estimators_]
+    def of(cls, trees: list[Any], drug_features: Floats, disease_features: Floats) -> Self:
+        """From the `tree_` of each scikit-learn tree. The features are float32, as trees read them."""
         starts = np.cumsum([0, *(tree.node_count for tree in trees)])[:-1]
         children = np.concatenate(
             [np.c_[t.children_left, t.children_right] + start for t, start in zip(trees, starts, strict=True)]
         )
         features = np.concatenate([tree.feature for tree in trees])
-        exact = np.concatenate([np.where(t.feature < 0, t.value[:, 0, 1], t.threshold) for t in trees])
+        exact = np.concatenate([np.where(t.feature < 0, t.value[:, 0, -1], t.threshold) for t in trees])
         values = exact.astype(np.float32)
         # A threshold that was rounded up could take in the next feature value.
         raised = (values > exact) & (features >= 0)
@@ -73,18 +72,19 @@ class PairForest:
         return cls(drug_features, disease_features, bounds, features[order].astype(np.int16), values[order])
 
     def score(self, drugs: slice = ALL, diseases: slice = ALL) -> Floats:
-        """What `predict_proba` gives for the positive class."""
+        """The mean vote of the trees, as `predict_proba` gives it."""
         rows, columns = self.drug_features[drugs], self.disease_features[diseases]
-        scores = np.zeros((len(rows), len(columns)))
-        if not scores.size:
-            return scores
+        if not len(rows) or not len(columns):
+            return np.zeros((len(rows), len(columns)))
+        rows, places = np.unique(rows, axis=0, return_inverse=True)
         whole = diseases.indices(len(self.disease_features)) == (0, len(self.disease_features), 1)
         sets = self._all_diseases if whole else self._disease_sets(columns)
         leaves = self._leaves(rows, first_feature=0)
         sure = leaves.votes == 1
         trees, words = int(self.levels[1]), sets.whole_votes.shape[1]
         sure_rows = (leaves.trees[sure] * _WORD).astype(np.int32)
-        for start, members in zip(range(0, len(rows), _WORD), leaves.members.T, strict=True):
+        blocks = []
+        for members in leaves.members.T:
             leaf, drug = _set_bits(members[sure, None])
             entries = np.ones(len(leaf), np.uint64), (sure_rows[leaf] + drug, leaf)
             united = coo_array(entries, shape=(trees * _WORD, len(sure_rows))) @ sets.whole_votes
@@ -92,8 +92,8 @@ class PairForest:
             # Up to 255 votes add up in a byte.
             for batch in np.split(united.reshape(trees, _WORD, words), range(128, trees, 128)):
                 votes += np.unpackbits(batch.view(np.uint8), axis=2).sum(axis=0, dtype=np.uint8)
-            scores[start : start + _WORD] = votes[: len(rows) - start, sets.columns]
-        return np.divide(scores, trees, out=scores)
+            blocks.append((votes / trees).take(sets.columns, axis=1))
+        return np.concatenate(blocks).take(places.ravel(), axis=0)
 
     @cached_property
     def _all_diseases(self) -> DiseaseSets:

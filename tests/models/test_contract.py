@@ -19,14 +19,15 @@ from graphrepo.schema import TREATS
 NETWORK = planted(drugs=70)
 HIDDEN = tuple(side[::5] for side in NETWORK.treats.nonzero())
 TRAIN = NETWORK.hiding(*HIDDEN)
-QUICK = {"emp-svd": {"trees": 8}}
+# SCMFDD's published smoothness flattens a graph this small.
+SETTINGS = {"emp-svd": {"trees": 8}, "scmfdd": {"smoothness": 0.5}}
 
 pytestmark = pytest.mark.parametrize("name", MODELS)
 
 
 def fit(name, network=TRAIN, jobs=1):
     context = Context(np.random.default_rng(3), jobs=jobs)
-    return build(name, QUICK.get(name)).fit(network, context), context
+    return build(name, SETTINGS.get(name)).fit(network, context), context
 
 
 fitted = cache(fit)
@@ -72,7 +73,7 @@ def test_fitting_leaves_the_network_as_it_was(name):
 def test_planted_structure_is_found_by_all_but_degree(name):
     unknown = TRAIN.treats.toarray() == 0
     auc = roc_auc_score(NETWORK.treats.toarray()[unknown], fitted(name)[0].score()[unknown])
-    assert (auc > 0.65) == (name != "degree")
+    assert (auc > 0.75) == (name != "degree")
 
 
 @pytest.mark.parametrize(

@@ -12,6 +12,7 @@ from support.networks import planted
 from graphrepo import metapaths
 from graphrepo.errors import InputError, ModelError
 from graphrepo.models import build, commuting
+from graphrepo.models.bagging import grow_forest
 from graphrepo.models.base import Context
 from graphrepo.models.empsvd import best_f1_threshold
 from graphrepo.models.forest import PairForest
@@ -34,16 +35,32 @@ def test_leaf_products_equal_predict_proba(drugs, diseases, trees):
     rows = np.hstack([left.repeat(diseases, axis=0), np.tile(right, (drugs, 1))])
     chosen = rng.choice(len(rows), 400)
     forest = RandomForestClassifier(trees, random_state=0).fit(rows[chosen], rng.random(400) < 0.8)
-    kept = PairForest.of(forest, left, right)
+    kept = PairForest.of([tree.tree_ for tree in forest], left, right)
     assert (kept.values[kept.features < 0] % 1 > 0).any()
     np.testing.assert_allclose(kept.score().ravel(), forest.predict_proba(rows)[:, 1], atol=1e-7)
+
+
+def test_grown_trees_vote_like_a_random_forest_classifier():
+    rng = np.random.default_rng(0)
+    rows = rng.integers(4, size=(300, 4)).astype(np.float32)
+    labels = rows[:, 0] - rows[:, 1] + rng.normal(size=300) > 0
+    forest = RandomForestClassifier(300, oob_score=True, random_state=0).fit(rows, labels)
+    trees, out_of_bag = grow_forest(rows, labels, 300, 300, rng, 1)
+    votes = np.mean([tree.predict(rows)[:, 0] for tree in trees], axis=0)
+    # Sampling 300 trees twice accounts for this much.
+    assert abs(votes - forest.predict_proba(rows)[:, 1]).mean() < 0.025
+    assert (
+        abs(out_of_bag - forest.oob_decision_function_[:, 1]).mean() < 0.04 < abs(out_of_bag - votes).mean()
+    )
 
 
 def test_a_threshold_between_adjacent_floats_keeps_them_apart():
     low = np.nextafter(np.float32(4), np.float32(5))
     drugs = np.array([[low], [np.nextafter(low, np.float32(5))]])
     forest = RandomForestClassifier(1, bootstrap=False).fit(np.c_[drugs, [0, 0]], [0, 1])
-    assert PairForest.of(forest, drugs, np.zeros((1, 1), np.float32)).score().tolist() == [[0], [1]]
+    assert PairForest.of(
+        [tree.tree_ for tree in forest], drugs, np.zeros((1, 1), np.float32)
+    ).score().tolist() == [[0], [1]]
 
 
 @pytest.mark.parametrize("exact_pairs", [0, 10**6])
