@@ -1,1 +1,6 @@
-"""The Cypher queries that graphrepo runs and ships, one to a file."""
+"""The Cypher queries that graphrepo runs and ships, one to a file. The counts share three habits.
+
+- One MATCH a hop. Within one MATCH Neo4j never uses an edge twice, and would miss walks.
+- DISTINCT, so that an edge which exists twice, loaded and made by hand, counts once.
+- `id > ''`, which holds for any text. It leaves out other people's nodes that have no text id.
+"""

@@ -70,6 +70,11 @@ def count(network: Network, path: MetaPath) -> csr_array:
     return reduce(matmul, path.matrices(network))
 
 
+def sharing_a_protein(network: Network) -> csr_array:
+    """Ones at the pairs that are no reliable negatives."""
+    return count(network, PAPER_PATHS[1]).sign()
+
+
 def instances(network: Network, path: MetaPath) -> float:
     """The number of walks in all, at the cost of one pass over each step's edges."""
     matrices = path.matrices(network)

@@ -68,7 +68,7 @@ class Workers:
     def _here(self, function: Any, shared: Any, items: Sequence[Any]) -> Iterator[Any]:
         # Items that do not fill a last round share its cores, so five folds on two cores leave none idle.
         whole_rounds = len(items) - len(items) % self.jobs
-        with _one_blas_thread():
+        with one_blas_thread():
             for batch in filter(None, (items[:whole_rounds], items[whole_rounds:])):
                 width = min(self.jobs, len(batch))
                 calls = [(shared, item, self.jobs // width) for item in batch]
@@ -120,7 +120,7 @@ def _in_order(started: Iterator[Callable[[], Result]], ahead: int) -> Iterator[R
         yield running.popleft()()
 
 
-def _one_blas_thread() -> Any:
+def one_blas_thread() -> Any:
     # The limit reaches only libraries that are loaded, and SciPy brings its own BLAS.
     import_module("scipy.linalg")
     return threadpool_limits(1, user_api="blas")
@@ -128,7 +128,7 @@ def _one_blas_thread() -> Any:
 
 def _call(function: Any, item: Any, shared: Any) -> Any:
     # Never undone: another task may be running in the same worker.
-    _one_blas_thread()
+    one_blas_thread()
     return function(shared, item, 1)
 
 

@@ -6,6 +6,13 @@ DRUG = "Drug"
 PROTEIN = "Protein"
 DISEASE = "Disease"
 
+# What a node may have besides its id.
+TEXT_COLUMNS = ("namespace", "name", "smiles", "sequence")
+LIST_COLUMNS = ("synonyms", "xrefs")
+
+# Joins the items of a list within one cell. Files do not hold it: it is ASCII's unit separator.
+SEPARATOR = "\x1f"
+
 
 class Relation(NamedTuple):
     """An edge type between two node types. A symmetric one has no direction and is stored once a pair."""
@@ -43,3 +50,6 @@ LEARNABLE_FLAGS = (PALLIATES, CONTRAINDICATED)
 
 # Outside evidence named "ctd" is stored as (:Drug)-[:FLAG_CTD]->(:Disease).
 EVIDENCE_PREFIX = "FLAG_"
+
+# Pairs with one of these are no candidates, unless the user asks for them.
+CONTRAINDICATIONS = (CONTRAINDICATED, Relation(DRUG, f"{EVIDENCE_PREFIX}CONTRAINDICATED", DISEASE))

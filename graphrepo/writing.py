@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
@@ -11,6 +12,7 @@ from graphrepo.errors import InputError
 
 SUFFIXES = (".tsv", ".csv", ".parquet", ".xlsx")
 EXCEL_ROWS = 1_048_575
+EXCEL_CELL = 32_767
 
 # What makes a spreadsheet read a cell of a text file as a formula. A sign does so only before a call
 # or a reference, and chemical names such as (+)-catechin or "-ase" should stay as they are.
@@ -74,12 +76,19 @@ def _write_parquet(path: Path, blocks: Iterator[pd.DataFrame]) -> None:
             writer.write_table(pa.Table.from_pandas(block, first.schema, preserve_index=False))
 
 
+def _write_text(sheet: Any, row: int, column: int, text: str, *style: Any) -> int:
+    """Always as text: left to itself, the library makes formulas and links of some."""
+    if len(text) > EXCEL_CELL:
+        raise InputError(f"An Excel cell holds {EXCEL_CELL:,} characters. Write a .csv or .parquet file.")
+    return sheet.write_string(row, column, text, *style)
+
+
 def _write_excel(path: Path, blocks: Iterable[pd.DataFrame]) -> None:
     from xlsxwriter import Workbook
 
-    as_written = {"strings_to_formulas": False, "strings_to_urls": False, "constant_memory": True}
-    with path.open("wb") as file, Workbook(file, as_written) as workbook:
+    with path.open("wb") as file, Workbook(file, {"constant_memory": True}) as workbook:
         sheet, line = workbook.add_worksheet(), 0
+        sheet.add_write_handler(str, _write_text)
         for block in blocks:
             if line + len(block) > EXCEL_ROWS:
                 raise InputError(f"An Excel sheet holds {EXCEL_ROWS:,} rows. Write a .csv or .parquet file.")

@@ -1,14 +1,15 @@
 """What every model is. Settings are the fields of a frozen dataclass; fitting returns a Scorer."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Protocol, Self, runtime_checkable
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
+from scipy.sparse import csr_array
 
-from graphrepo.metapaths import Counter, count
+from graphrepo.metapaths import Counter, count, sharing_a_protein
 from graphrepo.network import Floats, Network, Positions
 
 ALL = slice(None)
@@ -24,6 +25,8 @@ class Context:
     """Threads that the fit may use. Scores never depend on it."""
     count: Counter = count
     """`train` passes counts made in Cypher; everything else uses the sparse product."""
+    sharing_a_protein: Callable[[Network], csr_array] = sharing_a_protein
+    """The filter of reliable negatives, likewise."""
     for_users: bool = False
     """Whether the fit becomes a run, and so needs the confidence figures that evaluation does not."""
     notes: list[str] = field(default_factory=list)

@@ -99,7 +99,7 @@ class EmpSvd(Settings):
     def fit(self, train: Network, context: Context) -> EnsembleScorer:
         require_treatments("emp-svd", train, _MIN_TREATMENTS)
         chains = {path: self._factors(train, path, context) for path in self._paths(train, context)}
-        reliable = self._filter(train, chains, context) if self.negatives == "reliable" else None
+        reliable = self._filter(train, context) if self.negatives == "reliable" else None
         drugs, diseases, labels, shortfall = labelled_pairs(train.treats, 1, context.rng, reliable)
         if shortfall:
             context.notes.append(f"Too few pairs share no protein, so {shortfall:,} negatives do share one.")
@@ -148,13 +148,13 @@ class EmpSvd(Settings):
             return [damped(step, self.damping) for step in path.matrices(train)]
         return commuting.factors(train, path, context.count)
 
-    def _filter(self, train: Network, chains: dict[MetaPath, list[csr_array]], context: Context) -> Filter:
-        """Which pairs share no protein: those where meta-path 2 counts nothing."""
-        chain = chains.get(COMMON_PROTEIN) or commuting.factors(train, COMMON_PROTEIN, context.count)
-        if len(chain) == 1:
-            return lambda drugs, diseases: chain[0][drugs, diseases] == 0
-        proteins = chain[1].T.tocsr()
-        return lambda drugs, diseases: chain[0][drugs].multiply(proteins[diseases]).sum(axis=1) == 0
+    def _filter(self, train: Network, context: Context) -> Filter:
+        """Which pairs share no protein."""
+        if commuting.is_sparse(train, COMMON_PROTEIN):
+            sharing = context.sharing_a_protein(train)
+            return lambda drugs, diseases: sharing[drugs, diseases] == 0
+        proteins = train.causes.T.tocsr()
+        return lambda drugs, diseases: train.binds[drugs].multiply(proteins[diseases]).sum(axis=1) == 0
 
 
 def _require_edges(network: Network, relation: Relation) -> None:

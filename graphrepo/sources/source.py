@@ -12,13 +12,7 @@ from scipy.sparse import csr_array
 
 from graphrepo.errors import InputError
 from graphrepo.network import Positions, Profile, Similarity, View, adjacency
-from graphrepo.schema import Relation
-
-TEXT_COLUMNS = ("namespace", "name", "smiles", "sequence")
-LIST_COLUMNS = ("synonyms", "xrefs")
-
-# Joins the items of a list within one cell. Files do not hold it: it is ASCII's unit separator.
-SEPARATOR = "\x1f"
+from graphrepo.schema import LIST_COLUMNS, SEPARATOR, TEXT_COLUMNS, Relation
 
 # Neo4j's indexes hold keys of about 8 kB, and a character takes up to four bytes.
 MAX_ID_LENGTH = 1000

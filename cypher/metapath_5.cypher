@@ -1,0 +1,7 @@
+// Meta-path 5: the drug treats a disease that shares a protein with the disease
+MATCH (d:Drug)-[t:TREATS]->(i:Disease) WHERE NOT coalesce(t.predicted, false)
+MATCH (i)<-[:CAUSES]-(p:Protein)
+MATCH (p)-[:CAUSES]->(s:Disease)
+WITH DISTINCT d.id AS drug, i.id AS indication, p.id AS protein, s.id AS disease
+WHERE drug > '' AND indication > '' AND protein > '' AND disease > ''
+RETURN drug, disease, count(*) AS walks

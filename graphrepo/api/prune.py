@@ -1,0 +1,22 @@
+"""Delete runs."""
+
+import pandas as pd
+
+from graphrepo.store import Target, kept_runs, open_store
+from graphrepo.store.change import Change
+from graphrepo.store.graph import Graph
+
+
+def prune(*runs: str, db: Target = None) -> pd.DataFrame:
+    """Delete these runs with their predicted edges or, with none named, all but each model's latest."""
+
+    def plan(graph: Graph) -> Change:
+        if runs:
+            return kept_runs.prune(graph, sorted({kept_runs.find(graph, run=run)["id"] for run in runs}))
+        latest = {record["model"]: record["id"] for record in graph.catalog.runs}
+        return kept_runs.prune(graph, [r["id"] for r in graph.catalog.runs if r["id"] not in latest.values()])
+
+    with open_store(db) as store:
+        change = store.write(plan)
+    gone = [record for record in change.before.runs if record not in change.catalog.runs]
+    return pd.DataFrame(gone, columns=["id", "model", "seed", "time"]).rename(columns={"id": "pruned"})

@@ -1,0 +1,75 @@
+"""Make a change in a ladybug file, whose tables must be declared and fill quickest by COPY."""
+
+from typing import Any
+
+import pyarrow as pa
+
+from graphrepo.progress import track
+from graphrepo.schema import TREATS, Relation
+from graphrepo.store.catalog import FORMAT, Catalog
+from graphrepo.store.change import NODE_COLUMNS, PREDICTION_COLUMNS, RUN_COLUMNS, SOURCES, Change, Step
+from graphrepo.store.statements import quoted, statement
+
+COLUMN_TYPES = {
+    "id": "STRING PRIMARY KEY",
+    "synonyms": "STRING[]",
+    "xrefs": "STRING[]",
+    "predicted": "BOOL",
+    "score": "DOUBLE",
+    "hit_rate": "DOUBLE",
+    "drug_rank": "INT64",
+    "disease_rank": "INT64",
+    "seed": "INT64",
+}
+
+
+def attachment_table(key: str) -> str:
+    """A table each, since the engine frees the space of a dropped table but not that of deleted rows."""
+    return quoted(f"GraphrepoPart_{key}")
+
+
+def _declared(*columns: str) -> str:
+    return ", ".join(f"{quoted(column)} {COLUMN_TYPES.get(column, 'STRING')}" for column in columns)
+
+
+def create_tables(connection: Any, catalog: Catalog) -> None:
+    connection.execute(f"CREATE NODE TABLE IF NOT EXISTS Run({_declared(*RUN_COLUMNS, SOURCES)})")
+    for node_type in catalog.node_types:
+        connection.execute(f"CREATE NODE TABLE IF NOT EXISTS {quoted(node_type)}({_declared(*NODE_COLUMNS)})")
+    for relation in catalog.relations:
+        table, ends = quoted(relation.type), f"FROM {quoted(relation.head)} TO {quoted(relation.tail)}"
+        columns = _declared(SOURCES, *(PREDICTION_COLUMNS if relation.type == TREATS.type else ()))
+        connection.execute(f"CREATE REL TABLE IF NOT EXISTS {table}({ends}, {columns})")
+        connection.execute(f"ALTER TABLE {table} ADD IF NOT EXISTS {ends}")
+
+
+def apply(connection: Any, change: Change) -> None:
+    create_tables(connection, change.catalog)
+    for key in set(change.before.attachments.values()) - set(change.catalog.attachments.values()):
+        connection.execute(f"DROP TABLE {attachment_table(key)}")
+    for step in track(change.steps, "Writing"):
+        _run(connection, step)
+    for key, parts in change.attachments.items():
+        connection.execute(
+            f"CREATE NODE TABLE {attachment_table(key)}(id SERIAL PRIMARY KEY, part INT64, data BLOB)"
+        )
+        rows = pa.table({"part": range(len(parts)), "data": parts})
+        connection.execute(f"COPY {attachment_table(key)} FROM $rows", {"rows": rows})
+    connection.execute("DROP TABLE IF EXISTS Graphrepo")
+    connection.execute("CREATE NODE TABLE Graphrepo(id SERIAL PRIMARY KEY, format INT64, catalog STRING)")
+    rows = pa.table({"format": [FORMAT], "catalog": [change.catalog.to_json()]})
+    connection.execute("COPY Graphrepo FROM $rows", {"rows": rows})
+    connection.execute("CHECKPOINT")
+
+
+def _run(connection: Any, step: Step) -> None:
+    rows = step.table()
+    columns = ", ".join(quoted(name) for name in rows.column_names if name not in ("head", "tail"))
+    if not step.action.startswith("create"):
+        text = f"LOAD FROM $rows {statement(step)}"
+    elif isinstance(step.target, Relation):
+        ends = f"from='{step.target.head}', to='{step.target.tail}'"
+        text = f"COPY {quoted(step.target.type)}({columns}) FROM $rows ({ends})"
+    else:
+        text = f"COPY {quoted(step.target)}({columns}) FROM $rows"
+    connection.execute(text, {"rows": rows})
