@@ -102,7 +102,7 @@ def describe(builder: SourceBuilder, paths: Sequence[Path]) -> None:
         else:
             builder.tally("left out", "files that are no table of names", 1, [path.name])
     if any(map(len, trees)):
-        _add_hierarchy(builder, pd.concat(trees))
+        add_hierarchy(builder, pd.concat(trees))
 
 
 def _id_columns(path: Path) -> dict[str, tuple[str, str]]:
@@ -181,7 +181,7 @@ def _add_drug_aliases(builder: SourceBuilder, rows: pd.DataFrame) -> None:
     builder.add_nodes(DRUG, names, creates=False, xrefs=names.index)
 
 
-def _add_hierarchy(builder: SourceBuilder, tree_numbers: pd.Series) -> None:
+def add_hierarchy(builder: SourceBuilder, tree_numbers: pd.Series) -> None:
     terms = tree_numbers.index.unique().tolist()
     profile = wang_profile(terms, tree_links(tree_numbers.index.to_series(), tree_numbers))
     builder.add_profile(SEMANTIC, terms, profile)
