@@ -17,7 +17,7 @@ Decoder = Callable[[pd.Series], pd.Series]
 PADDING = " \t\r\n\0\xa0\u2007\u200b\u202f\u3000\ufeff"
 
 # Words that a reader may take for a heading.
-_KEYWORD = r"(?i:drug|disease|protein|id|name|index|head|tail|feature)"
+_KEYWORD = r"(?i:drug|disease|protein|id|name|index|head|tail|feature|unnamed: \d+)"
 _UNSAFE = re.compile(
     r"[\x00-\x1f\x7f-\x9f\ufffe\uffff]|&(?=#)|_(?=x[0-9A-Fa-f]{4})|^[\s\u200b\ufeff'#<{]|[\s\u200b\ufeff]\Z"
     rf"|^(?={_KEYWORD}\Z)."

@@ -14,7 +14,6 @@ from graphrepo.schema import DISEASE, TREATS, Relation
 from graphrepo.sources.source import LIST_COLUMNS, SEPARATOR, TEXT_COLUMNS, SourceBuilder
 
 from .cells import Decoder, as_lists, trimmed
-from .derived import SEMANTIC, wang_profile
 from .matrices import as_numbers, read_labelled, read_similarity
 from .naming import Content, Nodes, ProfileOf, end_headings
 from .reader import Columns, Table, has_columns, read_chunks, require_ids
@@ -68,8 +67,9 @@ class OwnTables:
             trees.append(trimmed(as_lists(rows["tree_numbers"])).set_axis(ids)[lambda cells: cells != ""])
         numbers = pd.concat(trees).str.split(SEPARATOR).explode()
         if node_type == DISEASE and len(numbers):
-            terms = numbers.index.to_series()
-            self.builder.add_profile(SEMANTIC, terms.unique(), wang_profile(terms, numbers))
+            from .names import add_hierarchy
+
+            add_hierarchy(self.builder, numbers)
 
     def add_edges(
         self,

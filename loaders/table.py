@@ -25,7 +25,7 @@ def read(
     disease: str = "",
     head: str = "",
     tail: str = "",
-    type: str | Sequence[str] = "",
+    type: str = "",
     undirected: bool = False,
     names: Mapping[str, str] | None = None,
     where: Filters = None,
@@ -35,10 +35,6 @@ def read(
     as_written: bool = False,
 ) -> Source:
     """`head` and `tail` are TYPE=COLUMN, and `names` gives the column of names for an id column's type."""
-    if not isinstance(type, str):
-        if len(type) != 1:
-            raise InputError("A table gives edges of one --type. Load it again, with --where, for another.")
-        type = type[0]
     core = [(DRUG, drug), (PROTEIN, protein), (DISEASE, disease)]
     ends = [*_end("head", head), *(end for end in core if end[1]), *_end("tail", tail)]
     if len(ends) != 2:

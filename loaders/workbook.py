@@ -40,7 +40,7 @@ class Workbook:
             self._require_within_limits(content)
             book = CalamineWorkbook.from_filelike(io.BytesIO(content))
             sheets = {
-                sheet.name: book.get_sheet_by_name(sheet.name)
+                sheet.name: book.get_sheet_by_name(sheet.name, load_merged_cells=False)
                 for sheet in book.sheets_metadata
                 if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible
             }
