@@ -1,0 +1,80 @@
+"""What a score is worth, measured on rehearsed pairs that the scoring member never saw."""
+
+import numpy as np
+from scipy.special import expit
+
+from graphrepo.models.ranker.rehearsal import Rows
+from graphrepo.network import Floats
+
+_MOST_BANDS, _LEAST_HITS = 12, 15
+
+
+def logistic(inputs: Floats, rows: Rows) -> Floats:
+    """The intercept and slopes of a lightly ridged logistic regression, among all pairs."""
+    design, weights = np.column_stack([np.ones(len(inputs)), inputs]), rows.weights
+    ridge = np.diag([0, *np.ones(inputs.shape[1])])
+
+    def loss(coefficients: Floats) -> float:
+        scores = design @ coefficients
+        return (
+            weights @ (np.logaddexp(0, scores) - scores * rows.hidden)
+            + coefficients @ ridge @ coefficients / 2
+        )
+
+    found = np.zeros(design.shape[1])
+    found[0] = np.log(rows.hidden.sum() / weights.sum())
+    for _ in range(25):
+        chances = expit(design @ found)
+        gradient = design.T @ (weights * (chances - rows.hidden)) + ridge @ found
+        step = np.linalg.solve((design.T * (weights * chances * (1 - chances))) @ design + ridge, gradient)
+        if np.abs(step).max() < 1e-4:
+            break
+        before = loss(found)
+        while loss(found - step) > before:
+            step /= 2
+        found -= step
+    return found
+
+
+def degree_odds(rows: Rows, drug_degrees: Floats, disease_degrees: Floats) -> tuple[Floats, Floats]:
+    """For each drug and each disease, its part of the log-odds that degree alone gives a pair."""
+
+    def terms(degrees: Floats) -> Floats:
+        return np.column_stack([np.log1p(degrees), degrees == 0])
+
+    found = logistic(np.hstack([terms(degrees) for degrees in rows.degrees.T]), rows)
+    return found[0] + terms(drug_degrees) @ found[1:3], terms(disease_degrees) @ found[3:]
+
+
+def reliability(scores: Floats, rows: Rows) -> list[dict[str, float]]:
+    """Bands of score, lowest first, in each of which the model expects about as many hidden treatments."""
+    order = np.argsort(scores, kind="stable")
+    scores, weights, hidden = scores[order], rows.weights[order], rows.hidden[order]
+    expected = weights * expit(scores)
+    count = int(np.clip(hidden.sum() // _LEAST_HITS, 2, _MOST_BANDS))
+    bands = np.minimum(expected.cumsum() / expected.sum() * count, count - 1).astype(int)
+    sums = np.column_stack([np.bincount(bands, part) for part in (weights, expected, hidden)])
+    return [
+        {
+            "score": float(np.log(due / max(pairs - due, 1e-9))),
+            "expected": float(due / pairs),
+            "observed": float(hits / pairs),
+            "pairs": round(pairs),
+        }
+        for pairs, due, hits in sums
+        if pairs
+    ]
+
+
+def hit_curve(bands: list[dict[str, float]]) -> Floats:
+    """Observed rates, made to rise with the score. It is level above the top band, and falls to 0 below."""
+    from scipy.optimize import isotonic_regression
+
+    scores, observed, pairs = (
+        np.array([band[key] for band in bands]) for key in ("score", "observed", "pairs")
+    )
+    rates = isotonic_regression(observed, weights=pairs).x
+    # Between bands the rate changes by a factor, as odds do, and not by a sum.
+    grid = np.linspace(scores[0] - 10, scores[-1], 400)
+    logs = np.log(np.maximum(rates, 0.5 / pairs.sum()))
+    return np.stack([grid, np.exp(np.interp(grid, np.r_[grid[0], scores], np.r_[logs[0] - 10, logs]))])
