@@ -8,6 +8,7 @@ __version__ = "0.1.0"
 _HOMES = {
     "GraphRepoError": "errors",
     "Network": "network",
+    "browser": "api.browser",
     "compare": "api.compare",
     "demo": "api.demo",
     "evaluate": "api.evaluate",

@@ -10,12 +10,22 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from graphrepo.explanation import wording
+from graphrepo.explanation.cypher import literal, query_template
 from graphrepo.explanation.neighbours import find_neighbours
 from graphrepo.explanation.paths import NONE, find_paths
 from graphrepo.metapaths import MetaPath, Step
 from graphrepo.network import Network, Positions, View
 from graphrepo.schema import DISEASE, DRUG, TREATS, Relation
 from graphrepo.similarity import stored
+
+
+class Drawn(NamedTuple):
+    """How a link looks in a picture. A `backward` one points towards the drug."""
+
+    label: str
+    is_edge: bool = False
+    directed: bool = False
+    backward: bool = False
 
 
 @dataclass(frozen=True)
@@ -39,6 +49,19 @@ class Shape:
     @cached_property
     def template(self) -> str:
         return wording.neighbour_template(self.view) if self.view else wording.path_template(self.steps)
+
+    @cached_property
+    def query(self) -> str:
+        return query_template(self.links)
+
+    @cached_property
+    def drawn(self) -> list[Drawn]:
+        return [
+            Drawn(wording.label(link.relation), True, not link.relation.symmetric, link.backward)
+            if isinstance(link, Step)
+            else Drawn(wording.likeness(link))
+            for link in self.links
+        ]
 
     def __str__(self) -> str:
         return (
@@ -123,6 +146,9 @@ class Evidence:
 
     def sentence(self, chain: Chain) -> str:
         return chain.shape.template.format(*self.names(chain), similarity=f"{chain.similarity:.2f}")
+
+    def query(self, chain: Chain) -> str:
+        return chain.shape.query.format(*map(literal, self.ids(chain)))
 
 
 def best_reasons(network: Network, drugs: ArrayLike, diseases: ArrayLike) -> list[str]:

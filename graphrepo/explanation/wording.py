@@ -1,5 +1,6 @@
 """Put a chain of edges into words. In a template, {0} is the drug, and the other nodes follow in order."""
 
+import re
 from collections.abc import Sequence
 
 import pandas as pd
@@ -25,12 +26,19 @@ _VERBS = {
     "DOWNREGULATES": ("downregulates", "is downregulated by"),
     "REGULATES": ("regulates", "is regulated by"),
     "EXPRESSES": ("expresses", "is expressed in"),
+    "HAS_PHENOTYPE": ("has the phenotype", "is a phenotype of"),
+    "ASSOCIATED_WITH": ("is associated with", "is associated with"),
     "PRESENTS": ("presents with", "is a symptom of"),
 }
 
 
 def verb(relation: Relation) -> str:
     return _verbs(relation)[0]
+
+
+def label(relation: Relation) -> str:
+    """For an arrow."""
+    return re.sub(r"^(is|has the|has been|has) | the\b", "", verb(relation))
 
 
 def _verbs(relation: Relation) -> tuple[str, str | None]:
