@@ -16,9 +16,9 @@ from graphrepo.metapaths import PAPER_PATHS, count
 from graphrepo.models import MODELS, build
 from graphrepo.models.base import Context
 from graphrepo.models.commuting import singular_vectors
-from graphrepo.models.inputs import one_blas_thread
 from graphrepo.models.negatives import labelled_pairs
 from graphrepo.network import Floats, Network
+from graphrepo.parallel import one_blas_thread
 from graphrepo.schema import DISEASE, DRUG
 from graphrepo.sources.merge import network_of
 from tests.support import printed

@@ -10,12 +10,12 @@ import warnings
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack
-from functools import partial
+from functools import cache, partial
 from importlib import import_module
 from multiprocessing.pool import ThreadPool
 from typing import Any, Self, TypeVar
 
-from threadpoolctl import threadpool_limits
+from threadpoolctl import ThreadpoolController
 
 from graphrepo.errors import InputError
 from graphrepo.progress import log, track
@@ -121,9 +121,14 @@ def _in_order(started: Iterator[Callable[[], Result]], ahead: int) -> Iterator[R
 
 
 def one_blas_thread() -> Any:
-    # The limit reaches only libraries that are loaded, and SciPy brings its own BLAS.
+    return _controller().limit(limits=1, user_api="blas")
+
+
+@cache
+def _controller() -> ThreadpoolController:
+    # A controller reaches only libraries that are loaded, and SciPy brings its own BLAS.
     import_module("scipy.linalg")
-    return threadpool_limits(1, user_api="blas")
+    return ThreadpoolController()
 
 
 def _call(function: Any, item: Any, shared: Any) -> Any:

@@ -9,10 +9,11 @@ import numpy as np
 from graphrepo import similarity
 from graphrepo.errors import InputError, ModelError
 from graphrepo.models.base import Context
-from graphrepo.models.inputs import one_blas_thread, require_treatments
+from graphrepo.models.inputs import require_treatments
 from graphrepo.models.scorers import MatrixScorer
 from graphrepo.models.settings import Settings, setting
 from graphrepo.network import Floats, Network, View
+from graphrepo.parallel import one_blas_thread
 from graphrepo.schema import DISEASE, DRUG, PROTEIN
 from graphrepo.similarity import Resemblance
 
@@ -67,7 +68,7 @@ class DenseModel(Settings, ABC):
         needed = 8 * self.cells(inputs, *train.treats.shape) / 2**30
         if needed > self.max_gib:
             raise ModelError(
-                f"{self.name} works on dense matrices and would need about {needed:,.3g} GiB for "
+                f"{self.name} works on dense matrices and may need {needed:,.2f} GiB for "
                 f"{len(train.drugs):,} drugs and {len(train.diseases):,} diseases, above its limit of "
                 f"{self.max_gib:g} GiB. Use ranker or emp-svd, which suit large graphs, "
                 "or raise the limit with `--set max_gib=N`."

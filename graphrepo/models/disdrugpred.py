@@ -9,7 +9,7 @@ Laplacians L of their neighbour graphs, multiplicative updates lower
 Most scores end far below 1e-9 and still carry the ranking, so they are never rounded or clipped.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
 
@@ -152,7 +152,7 @@ class Projections:
         self.gram = np.sum([image.T @ image for image in self.images], axis=0)
 
 
-def _squares(arrays: list[Floats]) -> float:
+def _squares(arrays: Iterable[Floats]) -> float:
     return float(sum(np.vdot(array, array) for array in arrays))
 
 
@@ -178,6 +178,6 @@ def _best_iteration(
             for drug, disease in zip(drugs, diseases, strict=True)
         ]
         losses.append(np.log1p(ahead).mean())
-        if len(losses) > max(np.argmin(losses) + _PATIENCE, _USUAL_ITERATIONS):
+        if len(losses) > max(int(np.argmin(losses)) + _PATIENCE, _USUAL_ITERATIONS):
             break
     return int(np.argmin(losses)) + 1

@@ -4,7 +4,6 @@ Each meta-path's commuting matrix gives a pair the drug's row of U and the disea
 One random forest is fitted to each, and a pair's score is the mean of their probabilities.
 """
 
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, fields
 from typing import Any, Literal, Self
 
@@ -20,10 +19,11 @@ from graphrepo.models import commuting
 from graphrepo.models.bagging import grow_forest
 from graphrepo.models.base import ALL, Arrays, Context
 from graphrepo.models.forest import PairForest
-from graphrepo.models.inputs import one_blas_thread, require_treatments
+from graphrepo.models.inputs import require_treatments
 from graphrepo.models.negatives import Filter, labelled_pairs
 from graphrepo.models.settings import Settings, setting
 from graphrepo.network import Floats, Network
+from graphrepo.parallel import one_blas_thread
 from graphrepo.progress import track
 from graphrepo.schema import BINDS, CAUSES, DISEASE, DRUG, Relation
 
@@ -40,13 +40,11 @@ class EnsembleScorer:
     forests: dict[str, PairForest]
     cold_drugs: NDArray[np.bool_]
     """The drugs that the forest of meta-path 2 scores alone."""
-    jobs: int = 1
 
     def score(self, drugs: slice = ALL, diseases: slice = ALL) -> Floats:
         scores: Any = 0.0
-        with ThreadPoolExecutor(self.jobs) as pool:
-            for part in pool.map(lambda forest: forest.score(drugs, diseases), self.forests.values()):
-                scores += part
+        for forest in self.forests.values():
+            scores += forest.score(drugs, diseases)
         scores /= len(self.forests)
         if (cold := self.cold_drugs[drugs]).any():
             scores[cold] = self.forests[str(COMMON_PROTEIN)].score(drugs, diseases)[cold]
@@ -117,7 +115,7 @@ class EmpSvd(Settings):
             out_of_bag.append(votes)
         threshold = best_f1_threshold(labels, np.mean(out_of_bag, axis=0))
         context.details.update(threshold=threshold, rank=rank, trees=trees, paths=list(forests))
-        return EnsembleScorer(forests, (train.treats.sum(axis=1) == 0) & self.cold_drugs, context.jobs)
+        return EnsembleScorer(forests, (train.treats.sum(axis=1) == 0) & self.cold_drugs)
 
     def _paths(self, train: Network, context: Context) -> list[MetaPath]:
         listed = dict.fromkeys(metapaths.parse(train, text) for text in self.paths)

@@ -95,6 +95,10 @@ class PairForest:
             blocks.append((votes / trees).take(sets.columns, axis=1))
         return np.concatenate(blocks).take(places.ravel(), axis=0)
 
+    def __getstate__(self) -> dict[str, Any]:
+        """A Dask worker builds the cache sooner than it receives it."""
+        return {name: value for name, value in vars(self).items() if name != "_all_diseases"}
+
     @cached_property
     def _all_diseases(self) -> DiseaseSets:
         """Kept, since a large graph is scored in many blocks of drugs."""

@@ -191,5 +191,5 @@ def test_a_large_graph_is_refused_before_any_work(name):
     table = pd.DataFrame({"name": ""}, index=range(100_000))
     edge = csr_array(([1.0], ([0], [0])), shape=(100_000, 100_000))
     network = Network(dict.fromkeys(NETWORK.nodes, table), dict.fromkeys(NETWORK.edges, edge))
-    with pytest.raises(ModelError, match=r"would need about [\d,]+.* GiB.*ranker or emp-svd"):
+    with pytest.raises(ModelError, match=r"may need [\d,.]+ GiB.*ranker or emp-svd"):
         fit(name, network, without="")

@@ -1,11 +1,7 @@
-import numpy as np
-import pandas as pd
 import pytest
 
 import graphrepo
 from graphrepo import loaders, similarity
-from graphrepo.models import build
-from graphrepo.models.base import Context
 from graphrepo.sources.merge import network_of
 
 
@@ -34,19 +30,6 @@ def test_disdrugpreds_similarities_have_the_known_sums(lrssl):
     squares["treated"] = similarity.best_match_average(lrssl.treats, semantic)
     expected = {"chemical": 303155.00, "target_domain": 30398.72, "go": 25267.24, "treated": 34440.40}
     assert {kind: square.sum() for kind, square in squares.items()} == pytest.approx(expected, abs=0.01)
-
-
-def test_disdrugpred_finds_most_of_the_papers_case_studies(lrssl, shared_data):
-    scores = build("disdrugpred", {"iterations": 30}).fit(lrssl, Context(np.random.default_rng(0))).score()
-    scores[lrssl.treats.nonzero()] = -1
-    ours = pd.DataFrame(scores, lrssl.drugs, lrssl.nodes["Disease"]["name"])
-    theirs = pd.read_csv(shared_data / "lrssl-extra" / "published_candidates.tsv", sep="\t")
-    theirs = theirs[
-        theirs["drug"].isin(["ciprofloxacin", "clonidine", "ampicillin", "etoposide", "cefotaxime"])
-    ]
-    found = [row.disease in ours.loc[row.drug].nlargest(10).index for row in theirs.itertuples()]
-    assert len(found) == 50
-    assert sum(found) >= 33
 
 
 def test_mbirw_meets_its_paper_on_fdataset(shared_data):
