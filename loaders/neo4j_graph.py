@@ -33,10 +33,18 @@ Pairs = Mapping[str, str] | None
 SHARED = (*CORE_RELATIONS, INTERACTS, HAS_SIDE_EFFECT, PALLIATES, CONTRAINDICATED, TRIALLED, OFF_LABEL)
 LEAVE_OUT = "-"
 
-LABEL_COUNTS = "MATCH (n) UNWIND labels(n) AS name RETURN name, count(*) AS number"
-TYPE_COUNTS = "MATCH ()-[r]->() RETURN type(r) AS name, count(*) AS number"
+# The store may be in the same database. Reading its copies back would keep a deleted edge alive.
+LABEL_COUNTS = """
+MATCH (n) WHERE n.graphrepo_sources IS NULL
+UNWIND [label IN labels(n) WHERE NOT label STARTS WITH 'Graphrepo'] AS name
+RETURN name, count(*) AS number
+"""
+TYPE_COUNTS = """
+MATCH ()-[r]->() WHERE r.graphrepo_sources IS NULL
+RETURN type(r) AS name, count(*) AS number
+"""
 NODES = """
-MATCH (n)
+MATCH (n) WHERE n.graphrepo_sources IS NULL
 WITH n, head([label IN $labels WHERE label IN labels(n)]) AS label
 WHERE label IS NOT NULL
 RETURN elementId(n) AS element, label,
@@ -46,7 +54,7 @@ RETURN elementId(n) AS element, label,
 """
 EDGES = """
 MATCH (a)-[r]->(b)
-WHERE type(r) IN $types
+WHERE type(r) IN $types AND r.graphrepo_sources IS NULL
   AND any(label IN labels(a) WHERE label IN $labels) AND any(label IN labels(b) WHERE label IN $labels)
 RETURN elementId(a) AS head, type(r) AS label, collect(elementId(b)) AS tail,
        coalesce(toBooleanOrNull(r.predicted) OR toBooleanOrNull(r.negated), false) AS doubted
@@ -74,7 +82,8 @@ def read(
     if not labels:
         raise InputError(
             "No label of the graph is Drug, Protein or Disease. Map some, as in --label Compound=Drug. "
-            f"It has: {', '.join(sorted(label_counts)[:30]) or 'no nodes'}."
+            f"It has: {', '.join(sorted(label_counts)[:30]) or 'no nodes'}. "
+            "To copy what graphrepo itself has stored there, use `graphrepo export`."
         )
     for name in sorted(label_counts.keys() - labels.keys()):
         builder.tally(
@@ -98,14 +107,14 @@ def read(
         builder.tally("left out", what, number - (edges["label"] == name).sum())
     doubted = edges["doubted"].astype(bool)
     builder.tally("left out", "edges marked predicted or negated", doubted.sum())
-    edges = edges[~doubted].copy()
     for end in ("head", "tail"):
         ends = nodes.loc[edges[end]]
         edges[end], edges[f"{end}_type"] = ends["id"].array, ends["label"].map(labels).array
-    add_triples(builder, edges, lambda head, name, tail: _meaning(head, mapped.get(name, name), tail))
-    source = builder.finish()
     _require_fit(mapped, edges)
-    return source
+    add_triples(
+        builder, edges[~doubted], lambda head, name, tail: _meaning(head, mapped.get(name, name), tail)
+    )
+    return builder.finish()
 
 
 def _meaning(head_type: str, name: str, tail_type: str) -> Relation:

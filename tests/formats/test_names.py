@@ -37,7 +37,8 @@ def test_emp_svd_gets_names_and_no_node(published):
 
 def test_breast_cancer_is_found_in_the_emp_svd_data(shared_data, embedded_db):
     graphrepo.load("emp-svd", shared_data / "emp-svd", db=embedded_db)
-    graphrepo.load("names", shared_data / "names", db=embedded_db)
+    files = (shared_data / "names" / name for name in ("emp_disease_names.tsv", "do_slim_xrefs.tsv"))
+    graphrepo.load("names", *files, db=embedded_db)
     graphrepo.train(model="degree", db=embedded_db)
     assert set(graphrepo.predict(disease="breast cancer", db=embedded_db)["disease_id"]) == {"114480"}
 

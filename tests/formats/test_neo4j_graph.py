@@ -53,3 +53,12 @@ def test_a_mapping_that_does_not_fit_says_why(theirs, embedded_db):
     ):
         with pytest.raises(InputError, match=message):
             graphrepo.load("neo4j", theirs, db=embedded_db, **options)
+
+
+def test_a_store_in_the_same_database_follows_the_original(theirs, by_hand):
+    options = {"label": {"Compound": "Drug"}, "edge": {"TREATED_BY": "TREATS"}, "id_property": "identifier"}
+    graphrepo.load("neo4j", theirs, db=theirs, **options)
+    assert graphrepo.read_network(db=theirs).treats.nnz == 1
+    by_hand("MATCH ()-[r:TREATED_BY]->() SET r.predicted = true")
+    graphrepo.load("neo4j", theirs, db=theirs, **options)
+    assert graphrepo.read_network(db=theirs).treats.nnz == 0

@@ -26,6 +26,7 @@ from graphrepo.schema import (
     TREATS,
     TRIALLED,
 )
+from graphrepo.sources.merge import network_of
 
 SAMPLES = {
     "kgx": [
@@ -238,12 +239,10 @@ def test_the_wrong_file_is_refused(samples, tmp_path, format):
         loaders.read(format, [shutil.copy(samples / other, tmp_path)])
 
 
-def test_all_formats_stand_together_in_one_store(samples, embedded_db):
-    for format, names in SAMPLES.items():
-        graphrepo.load(format, *(samples / name for name in names), db=embedded_db)
-    sources = [read(samples, format) for format in ("primekg", "repodb")]
-    ids = [set(source.nodes[DRUG]["id"]) for source in sources]
-    drugs = graphrepo.read_network(db=embedded_db).drugs
-    assert ids[0] & ids[1]
-    assert set(drugs[drugs.str.contains(r"DB\d{5}")]) >= ids[0] | ids[1]
+def test_all_formats_stand_together_in_one_graph(samples):
+    sources = {format: read(samples, format) for format in SAMPLES}
+    ids = [set(sources[format].nodes[DRUG]["id"]) for format in ("primekg", "repodb", "drkg")]
+    drugs = network_of(*sources.values()).drugs
+    assert ids[0] & ids[1] & ids[2]
+    assert set(drugs) >= ids[0] | ids[1]
     assert drugs.str.extract(r"(DB\d{5})", expand=False).dropna().is_unique
