@@ -26,6 +26,7 @@ _HOMES = {
     "report": "api.report",
     "reproduce": "api.reproduce",
     "status": "api.status",
+    "subgraph": "api.subgraph",
     "train": "api.train",
 }
 __all__ = list(_HOMES)

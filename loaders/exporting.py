@@ -15,9 +15,9 @@ from graphrepo.sources.source import LIST_COLUMNS, TEXT_COLUMNS
 from graphrepo.writing import as_text_cells, write_rows
 
 from .cells import escaped, escaped_lists
+from .exported import MANIFEST, MANIFEST_VERSION
 from .grid import BLOCK_CELLS
 from .naming import Content, Nodes, ProfileOf, end_headings, name_of
-from .tables import MANIFEST, MANIFEST_VERSION
 
 EXCEL_COLUMNS = 16_384
 EXCEL_CHARACTERS = 32_767

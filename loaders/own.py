@@ -57,7 +57,7 @@ class OwnTables:
         optional["synonyms"] += ("synonym",)
         optional["tree_numbers"] = ("tree_numbers", "tree_number")
         trees = []
-        for rows in self.rows(table, {"id": ("id", f"{prefix}_id")}, optional):
+        for rows in self.rows(table, {"id": ("id", f"{prefix}_id", prefix)}, optional):
             rows = rows.drop_duplicates()
             ids = self._ids(table, rows, "id", "id")
             columns = {column: self.decode(rows[column]) for column in TEXT_COLUMNS}

@@ -29,6 +29,8 @@ def grid_of(table: Table, separator: str | None = None, quoted: bool = True) -> 
     if isinstance(table, Frame):
         return table
     suffix = plain_name(table).suffix
+    if suffix in (".xls", ".xlsb", ".ods", ".numbers", ".zip"):
+        raise InputError(f"{table}: {suffix} files are not read. Save or unpack the table as .xlsx or .csv.")
     if suffix == ".xlsx":
         return Workbook(table)
     return Parquet(table) if suffix == ".parquet" else Delimited(table, separator, quoted)

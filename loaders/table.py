@@ -109,7 +109,8 @@ def _edges(
     if columns["head"] == columns["tail"]:
         raise InputError(f"Both ends are the column {columns['head'][0]!r}. Name two columns.")
     filters = {
-        name: [values] if isinstance(values, str) else values for name, values in (where or {}).items()
+        name: list(map(str, values if isinstance(values, list | tuple | set) else [values]))
+        for name, values in (where or {}).items()
     }
     tables.add_edges(one_path(paths, "the table"), relation, columns, {}, filters)
     return finish(tables.builder, tables.namespaces, tables.creates)

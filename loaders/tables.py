@@ -1,7 +1,5 @@
 """A folder of tables whose names say what they hold: a user's own, or an export."""
 
-import json
-import os
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -12,7 +10,8 @@ from graphrepo.errors import InputError
 from graphrepo.sources.source import Source, SourceBuilder, Tally
 
 from .cells import decoder, unescaped
-from .files import open_text, plain_name
+from .exported import MANIFEST, add_terms, kept_apart, require_last_line
+from .files import plain_name
 from .naming import Content, Nodes, ProfileOf, content_of, usual_node_type
 from .own import OwnTables
 from .reader import Table
@@ -20,10 +19,6 @@ from .typed import Frame
 
 SUFFIXES = (".tsv", ".csv", ".txt", ".xlsx", ".parquet")
 EXPECTED = "drugs, proteins, diseases, treats, binds, causes or drug_similarity_KIND"
-
-# Marks a folder as an export, and holds its sources' licences and citations.
-MANIFEST = "graphrepo.json"
-MANIFEST_VERSION = 1
 
 
 def read(
@@ -43,7 +38,7 @@ def read(
     ]
     exports = {folder for folder in {file.parent for file in files} if (folder / MANIFEST).is_file()}
     for folder in sorted(exports):
-        _add_terms(builder, folder / MANIFEST)
+        add_terms(builder, folder / MANIFEST)
     tables: list[tuple[Table, Content]] = []
     for file in dict.fromkeys(files):
         suffix = plain_name(file).suffix
@@ -114,9 +109,10 @@ def _source(
     for table, content in sorted(tables, key=lambda pair: not isinstance(pair[1], Nodes)):
         exported = isinstance(table, Path) and table.parent in exports
         if isinstance(table, Path) and exported:
-            _require_last_line(table)
+            require_last_line(table)
         OwnTables(builder, unescaped if exported else decoder(as_written), namespaces).add(table, content)
-    return finish(builder, namespaces)
+    source = finish(builder, namespaces)
+    return kept_apart(source) if exports else source
 
 
 def _require_distinct(tables: list[tuple[Table, Content]]) -> None:
@@ -126,31 +122,3 @@ def _require_distinct(tables: list[tuple[Table, Content]]) -> None:
         first = seen.setdefault(content.view if isinstance(content, ProfileOf) else content, table)
         if first is not table:
             raise InputError(f"{first} and {table} stand for the same table. Keep one, or join them.")
-
-
-def _require_last_line(path: Path) -> None:
-    """An export ends every line, so a cut within the last id shows."""
-    if path.suffix in (".tsv", ".csv") and path.stat().st_size:
-        with path.open("rb") as file:
-            file.seek(-1, os.SEEK_END)
-            if file.read() != b"\n":
-                raise InputError(
-                    f"{path} ends within a line, so it may be cut short. Copy it again, or end the line."
-                )
-
-
-def _add_terms(builder: SourceBuilder, path: Path) -> None:
-    try:
-        with open_text(path) as file:
-            manifest = json.loads(file.read(2**24))
-        if manifest["version"] > MANIFEST_VERSION:
-            raise InputError(f"{path} comes from a newer graphrepo. Upgrade to read it.")
-        for term in ("licence", "citation"):
-            texts = [source[term] for source in manifest["sources"] if source[term]]
-            if len(manifest["sources"]) > 1:
-                texts = [
-                    f"{source['name']}: {source[term]}" for source in manifest["sources"] if source[term]
-                ]
-            setattr(builder, term, " | ".join(filter(None, [getattr(builder, term), *texts])))
-    except (ValueError, LookupError, TypeError, RecursionError) as error:
-        raise InputError(f"{path} is damaged ({error}). Export the graph again.") from None

@@ -150,7 +150,7 @@ def _block(place: object, done: int, columns: list[tuple[str, Any]]) -> Block:
 
 
 def _without_empty_rows(block: Block, whole_rows: Callable[[], NDArray[np.bool_]]) -> Block:
-    """`whole_rows` tells which rows of the table have any content. It is seldom needed, and reads them all."""
+    """`whole_rows` tells which rows of the table have any content. It reads them all, so it waits."""
     filled = _filled(block.columns, len(block.lines))
     if filled.all():
         return block

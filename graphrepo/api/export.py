@@ -9,9 +9,12 @@ from pathlib import Path
 import pandas as pd
 
 from graphrepo import loaders
+from graphrepo.api.graph import looking
 from graphrepo.errors import InputError
 from graphrepo.network import Network
 from graphrepo.progress import log
+from graphrepo.store import networks
+from graphrepo.store.graph import Graph
 
 FILE_TYPES = {"tables": ("tsv", "csv", "parquet", "xlsx"), "kgx": ("tsv", "jsonl")}
 
@@ -29,7 +32,7 @@ def export(
         choices = "; ".join(f"{name} as {', '.join(types)}" for name, types in FILE_TYPES.items())
         raise InputError(f"Cannot export {layout} as {file_type}. Choose from: {choices}.")
     with _filling(Path(folder).expanduser()) as partial:
-        network, sources = _stored(db) if network is None else (network, [])
+        network, sources = looking(db, _whole) if network is None else (network, [])
         if not any(map(len, network.nodes.values())):
             raise InputError("The graph is empty. Load data first, or check --db.")
         if layout == "tables":
@@ -44,10 +47,12 @@ def export(
     return pd.DataFrame(files, columns=["file", "rows"])
 
 
-def _stored(db: str | Path | None) -> tuple[Network, list[dict[str, str]]]:
-    from graphrepo.api.graph import read_network
-
-    return read_network(db=db), []
+def _whole(graph: Graph) -> tuple[Network, list[dict[str, str]]]:
+    sources = [
+        {"name": name, "licence": about["licence"], "citation": about["citation"]}
+        for name, about in graph.catalog.sources.items()
+    ]
+    return networks.network(graph, details=True), sources
 
 
 @contextmanager

@@ -80,6 +80,47 @@ def test_tables_come_back_whole(tmp_path, file_type, words):
     assert_same(network_of(loaders.read("tables", [folder])), network)
 
 
+@settings(max_examples=1)
+@given(words=st.lists(texts, min_size=2, max_size=8, unique=True))
+@example(words=ODD)
+def test_odd_ids_and_names_pass_through_a_store(tmp_path, db, words):
+    network, before, after = odd_network(words), *(tempfile.mkdtemp(dir=tmp_path) for _ in range(2))
+    graphrepo.export("tables", before, network=network)
+    graphrepo.load("tables", before, db=db, source="odd")
+    graphrepo.export("tables", after, file_type="parquet", db=db)
+    assert_same(network_of(loaders.read("tables", [after])), network)
+
+
+def test_a_graph_moves_with_its_terms_and_without_its_predictions(tmp_path, db, cli):
+    uses = written(
+        tmp_path / "uses.tsv", "A ; B ; C", "a ; 1 ; yes", "b ; 1 ; yes", "b ; 2 ; yes", "c ; 3 ; no"
+    )
+    options = "--drug", "A", "--disease", "B", "--where", "C=yes", "--namespace", "Disease=OMIM"
+    first = tmp_path / "first.db"
+    assert (
+        cli("load", "table", uses, *options, "--licence", "CC0", "--citation", "Me", "--db", first).exit_code
+        == 0
+    )
+    graphrepo.train(model="degree", db=first)
+    assert len(graphrepo.predict(drug="a", db=first)) == 1
+    listed = cli("export", "tables", tmp_path / "out", "--db", first, "--format", "csv")
+    assert "treats.tsv,3" in listed.stdout
+    assert cli("load", "tables", tmp_path / "out", "--db", db).exit_code == 0
+    assert_same(graphrepo.read_network(db=db), graphrepo.read_network(db=first))
+    graphrepo.export("tables", tmp_path / "again", db=db)
+    [source] = json.loads((tmp_path / "again/graphrepo.json").read_text())["sources"]
+    assert (source["licence"], source["citation"]) == ("CC0", "Me")
+
+
+def test_a_bad_row_stops_the_command_and_stores_nothing(tmp_path, embedded_db, cli):
+    graphrepo.load("tables", written(tmp_path / "drugs.tsv", "id", "a"), db=embedded_db)
+    written(tmp_path / "more/binds.tsv", "drug ; protein", "b ; p")
+    written(tmp_path / "more/treats.tsv", "drug ; disease", "b ; x", "c ;")
+    result = cli("load", "tables", tmp_path / "more", "--db", embedded_db)
+    assert (result.exit_code, "treats.tsv:3" in result.stderr) == (1, True)
+    assert list(graphrepo.read_network(db=embedded_db).drugs) == ["a"]
+
+
 @pytest.mark.parametrize(("layout", "quoting"), [("tables", csv.QUOTE_MINIMAL), ("kgx", csv.QUOTE_NONE)])
 def test_no_cell_is_a_formula_and_no_row_is_split(tmp_path, layout, quoting):
     listed = graphrepo.export(layout, tmp_path, network=odd_network(ODD))
@@ -115,6 +156,20 @@ def test_kgx_is_read_back(tmp_path, file_type):
         f"a{SEPARATOR}b",
         "CHEBI:15365",
     )
+
+
+def test_nodes_that_share_an_ambiguous_cross_reference_stay_apart(tmp_path):
+    drugs = {"id": ["a", "DB00001"], "xrefs": ["DrugBank:DB00002|UNII:1|ChEBI:7", "UNII:1"]}
+    network = graphrepo.from_frames(drugs=pd.DataFrame(drugs).assign(xrefs=""))
+    network.nodes["Drug"].loc[drugs["id"], "xrefs"] = [
+        xrefs.replace("|", SEPARATOR) for xrefs in drugs["xrefs"]
+    ]
+    graphrepo.export("tables", tmp_path, network=network)
+    back = network_of(loaders.read("tables", [tmp_path]))
+    assert back.nodes["Drug"]["xrefs"].to_dict() == {
+        "DB00001": "",
+        "a": f"ChEBI:7{SEPARATOR}DrugBank:DB00002",
+    }
 
 
 def test_an_export_overwrites_nothing_and_leaves_nothing_half_written(tmp_path):
