@@ -7,11 +7,13 @@ import io
 import textwrap
 import warnings
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from itertools import pairwise
+from typing import TYPE_CHECKING, Any
 
+import numpy as np
 import pandas as pd
 
-from graphrepo.explanation.evidence import Chain, Evidence
+from graphrepo.explanation.evidence import Chain, Drawn, Evidence
 from graphrepo.explanation.wording import NO_EVIDENCE
 from graphrepo.schema import DISEASE, DRUG, PROTEIN
 
@@ -21,7 +23,10 @@ if TYPE_CHECKING:
 # From Okabe and Ito's palette, which colour-blind readers can tell apart.
 COLOURS = {DRUG: "#56B4E9", PROTEIN: "#009E73", DISEASE: "#E69F00"}
 
-Node = tuple[str, int]
+_CENTRED: dict[str, Any] = {"ha": "center", "va": "center", "parse_math": False}
+
+# Type, position and column.
+Node = tuple[str, int, int]
 
 
 def colour(node_type: str) -> str:
@@ -33,56 +38,77 @@ def draw_chains(evidence: Evidence, chains: Sequence[Chain]) -> Figure:
     from matplotlib.figure import Figure
     from matplotlib.lines import Line2D
 
-    columns: list[dict[Node, str]] = [{}, {}, {}, {}]
-    links = {}
-    for chain in chains:
-        nodes = list(zip(chain.shape.node_types, chain.nodes, strict=True))
-        homes = (0, 1, 2, 3) if len(nodes) == 4 else (0, 1, 3)
-        for node, name, home in zip(nodes, evidence.names(chain), homes, strict=True):
-            if not any(node in column for column in columns):
-                columns[home][node] = name
-        for start, end, link in zip(nodes, nodes[1:], chain.shape.drawn, strict=False):
-            links[(end, start, link.label) if link.backward else (start, end, link.label)] = link
-    columns = [column for column in columns if column]
+    columns, links = _arranged(evidence, chains)
     height = max(map(len, columns), default=1)
-    figure = Figure(figsize=(10, 1.2 + 0.62 * height), layout="constrained")
+    figure = Figure(figsize=(10, 1 + 0.62 * height), layout="constrained")
     axes = figure.subplots()
-    axes.set(xlim=(-0.35, max(len(columns), 2) - 0.65), ylim=(height / 2, -height / 2))
+    axes.set(xlim=(-0.35, max(len(columns), 2) - 0.65), ylim=(1, 0))
     axes.set_axis_off()
     if not chains:
-        axes.text(0.5, 0, NO_EVIDENCE, ha="center")
+        axes.text(0.5, 0.5, NO_EVIDENCE, ha="center")
         return figure
 
-    boxes, places = {}, {}
+    boxes = {}
     for x, column in enumerate(columns):
         for row, (node, name) in enumerate(column.items()):
-            places[node] = x, (row + 0.5) * height / len(column) - height / 2
+            place, label = (
+                (x, (row + 0.5) / len(column)),
+                textwrap.fill(name, 22, max_lines=3, placeholder="…"),
+            )
             frame = {"boxstyle": "round,pad=0.4", "fc": (colour(node[0]), 0.3), "ec": colour(node[0])}
-            label = textwrap.fill(name, 22, max_lines=3, placeholder="…")
-            centred = {"ha": "center", "va": "center", "size": 8.5, "parse_math": False}
-            boxes[node] = axes.text(*places[node], label, bbox=frame, **centred)  # type: ignore[arg-type]
-    labels: dict[frozenset[Node], list[str]] = {}
-    for (start, end, label), link in links.items():
+            boxes[node] = (
+                axes.text(*place, label, bbox=frame, size=8.5, **_CENTRED)
+                if node[0]
+                else _label(axes, place, name)
+            )
+    for (start, end), link in links.items():
+        ends = boxes[start].get_position(), boxes[end].get_position()
         arrow = {
-            "arrowstyle": "-|>" if link.directed else "-",
+            "arrowstyle": "-|>" if link.directed and end[0] else "-",
             "linestyle": "-" if link.is_edge else "--",
             "color": "0.55",
             "patchA": boxes[start].get_bbox_patch(),
             "patchB": boxes[end].get_bbox_patch(),
         }
-        axes.annotate("", places[end], places[start], arrowprops=arrow, zorder=4)
-        labels.setdefault(frozenset((start, end)), []).append(label)
-    for (start, end), texts in labels.items():
-        middle = [(a + b) / 2 for a, b in zip(places[start], places[end], strict=True)]
-        frame = {"fc": "white", "ec": "none", "pad": 1}
-        centred |= {"size": 7, "color": "0.3", "zorder": 5}
-        axes.text(*middle, "\n".join(texts), bbox=frame, **centred)  # type: ignore[arg-type]
-    keys = [
-        Line2D([], [], marker="s", linestyle="", color=colour(node_type), label=node_type)
-        for node_type in dict.fromkeys(node_type for node_type, _ in boxes)
-    ]
+        axes.annotate("", ends[1], ends[0], arrowprops=arrow, zorder=4)
+        _label(axes, np.mean(ends, axis=0), link.label)
+    types = dict.fromkeys(node[0] for node in boxes if node[0])
+    keys = [Line2D([], [], marker="s", linestyle="", color=colour(name), label=name) for name in types]
     figure.legend(handles=keys, loc="outside lower center", ncols=len(keys), frameon=False, fontsize=8.5)
     return figure
+
+
+def _arranged(
+    evidence: Evidence, chains: Sequence[Chain]
+) -> tuple[list[dict[Node, str]], dict[tuple[Node, Node], Drawn]]:
+    """Each column's nodes with their names, and the links between neighbouring columns.
+
+    A node stands in each column that it has a place in, so that no line crosses a box. For the same reason
+    a short chain passes the third column through a node with no type, which shows the link's label.
+    """
+    width = max((len(chain.nodes) for chain in chains), default=0)
+    columns: list[dict[Node, str]] = [{} for _ in range(width)]
+    links: dict[tuple[Node, Node], Drawn] = {}
+    for number, chain in enumerate(chains):
+        nodes = list(zip(chain.shape.node_types, chain.nodes, strict=True))
+        names, drawn = evidence.names(chain), list(chain.shape.drawn)
+        if len(nodes) < width:
+            nodes.insert(2, ("", number))
+            names.insert(2, drawn[1].label)
+            drawn[1:] = [drawn[1]._replace(label="")] * 2
+        placed = [(*node, x) for x, node in enumerate(nodes)]
+        for column, node, name in zip(columns, placed, names, strict=True):
+            column[node] = name
+        for ends, link in zip(pairwise(placed), drawn, strict=True):
+            key = ends[::-1] if link.backward else ends
+            earlier = links[key].label.split("\n") if key in links else []
+            links[key] = link._replace(label="\n".join(dict.fromkeys([*earlier, link.label])))
+    return columns, links
+
+
+def _label(axes: Any, place: Any, text: str) -> Any:
+    frame = {"fc": "white", "ec": "none", "pad": 1}
+    return axes.text(*place, text, bbox=frame, size=7, color="0.3", zorder=5, **_CENTRED)
 
 
 def draw_shares(shares: pd.DataFrame) -> Figure:

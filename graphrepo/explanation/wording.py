@@ -7,7 +7,7 @@ import pandas as pd
 
 from graphrepo.metapaths import Step
 from graphrepo.network import Network, View
-from graphrepo.schema import CAUSES, DRUG, EVIDENCE_PREFIX, Relation
+from graphrepo.schema import CAUSES, DRUG, PROTEIN, Relation
 
 NO_EVIDENCE = "No short path or similar treatment in the graph links the two."
 
@@ -17,8 +17,6 @@ _VERBS = {
     "BINDS": ("binds", "is bound by"),
     "PALLIATES": ("palliates", "is palliated by"),
     "CONTRAINDICATED_FOR": ("is contraindicated for", "is a contraindication of"),
-    "TRIALLED_FOR": ("has been trialled for", "has had a trial of"),
-    "OFF_LABEL_FOR": ("is used off label for", "is an off-label use of"),
     "HAS_SIDE_EFFECT": ("has the side effect", "is a side effect of"),
     "IN_CLASS": ("is in the class", "includes"),
     "PARTICIPATES_IN": ("takes part in", "involves"),
@@ -28,27 +26,24 @@ _VERBS = {
     "EXPRESSES": ("expresses", "is expressed in"),
     "HAS_PHENOTYPE": ("has the phenotype", "is a phenotype of"),
     "ASSOCIATED_WITH": ("is associated with", "is associated with"),
+    "LOCALIZES_TO": ("localizes to", "is a site of"),
     "PRESENTS": ("presents with", "is a symptom of"),
 }
 
 
-def verb(relation: Relation) -> str:
-    return _verbs(relation)[0]
-
-
 def label(relation: Relation) -> str:
     """For an arrow."""
-    return re.sub(r"^(is|has the|has been|has) | the\b", "", verb(relation))
+    return re.sub(r"^(is|has) (the )?| the\b", "", _verbs(relation)[0])
 
 
 def _verbs(relation: Relation) -> tuple[str, str | None]:
     if relation == CAUSES:
         # Most sources of these edges report association, not cause.
         return "is linked to", "is linked to"
+    if relation.type in ("UPREGULATES", "DOWNREGULATES") and relation.head not in (DRUG, PROTEIN):
+        return relation.type.lower(), f"is {relation.type.lower()[:-1]}d in"
     if relation.type in _VERBS:
         return _VERBS[relation.type]
-    if relation.type.startswith(EVIDENCE_PREFIX):
-        return f"is listed by {relation.type.removeprefix(EVIDENCE_PREFIX).lower()} for", None
     words = relation.type.lower().replace("_", " ")
     if not words.partition(" ")[0].endswith("s"):
         words = f"is {words}" if words.endswith((" with", " to", " of", " in", " by")) else f"has {words}"
