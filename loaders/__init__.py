@@ -63,12 +63,16 @@ def read(
         raise InputError(f"`load {format}` has no option --{option.replace('_', '-')}. It takes {flags}.")
     given = [paths] if isinstance(paths, str | os.PathLike) else paths
     with text_encoding(encoding):
-        return with_derived(loader([_place(path) for path in given], **options))
+        return with_derived(loader([_place(format, path) for path in given], **options))
 
 
-def _place(path: str | os.PathLike[str]) -> Any:
+def _place(format: str, path: str | os.PathLike[str]) -> Any:
     if isinstance(path, str) and "://" in path:
-        return path  # A server's address.
+        if format != "neo4j":
+            raise InputError(
+                f"`load {format}` reads files, not addresses. Download the file and give its path."
+            )
+        return path
     place = Path(path).expanduser()
     if not place.exists():
         raise InputError(f"{place} does not exist. Check the path.")

@@ -9,7 +9,7 @@ from collections.abc import Callable
 
 import pandas as pd
 
-from graphrepo.sources.source import SEPARATOR
+from graphrepo.schema import SEPARATOR
 
 Decoder = Callable[[pd.Series], pd.Series]
 

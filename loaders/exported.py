@@ -8,9 +8,10 @@ from pathlib import Path
 import pandas as pd
 
 from graphrepo.errors import InputError
+from graphrepo.schema import SEPARATOR
 from graphrepo.sources.identifiers import identify
 from graphrepo.sources.joining import join
-from graphrepo.sources.source import SEPARATOR, Source, SourceBuilder, Tally
+from graphrepo.sources.source import Source, SourceBuilder, Tally
 
 from .files import open_text
 

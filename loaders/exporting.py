@@ -10,8 +10,7 @@ from scipy.sparse import csr_array, triu
 
 from graphrepo.errors import InputError
 from graphrepo.network import Network, Profile, Similarity
-from graphrepo.schema import Relation
-from graphrepo.sources.source import LIST_COLUMNS, TEXT_COLUMNS
+from graphrepo.schema import LIST_COLUMNS, TEXT_COLUMNS, Relation
 from graphrepo.writing import as_text_cells, write_rows
 
 from .cells import escaped, escaped_lists

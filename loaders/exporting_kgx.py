@@ -7,8 +7,8 @@ from pathlib import Path
 import pandas as pd
 
 from graphrepo.network import Network
+from graphrepo.schema import SEPARATOR
 from graphrepo.sources.identifiers import identify
-from graphrepo.sources.source import SEPARATOR
 from graphrepo.writing import as_text_cells
 
 from .biolink import CATEGORIES, PREDICATES

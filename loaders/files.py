@@ -16,6 +16,8 @@ MAX_ROWS = 100_000_000
 MAX_BYTES = 8 * 2**30
 MAX_LINE = 4 * 2**20
 MAX_COLUMNS = 100_000
+# Real tables shrink far less than this. The ratio applies only beyond the size.
+MAX_RATIO, RATIO_FROM_BYTES = 200, 2**29
 
 _encoding = ContextVar("encoding", default="utf-8-sig")
 
@@ -110,11 +112,12 @@ def require_text_within_limits(path: Path) -> None:
     """A pass that keeps nothing, so that a gzip bomb is refused before it takes memory."""
     too_large = past_limit(path, f"{MAX_BYTES >> 30} GiB a file, unpacked")
     with open_bytes(path) as file:
-        if path.stat().st_size > MAX_BYTES:
+        size = path.stat().st_size
+        if size > MAX_BYTES:
             raise too_large
-        if not isinstance(file, gzip.GzipFile) and path.stat().st_size <= MAX_ROWS:
+        if not isinstance(file, gzip.GzipFile) and size <= MAX_ROWS:
             return
-        lines = 0
+        lines, packed = 0, getattr(file, "fileobj", file)
         while block := file.read(MAX_LINE):
             ends = block.count(b"\n") or block.count(b"\r")
             lines += ends
@@ -124,6 +127,11 @@ def require_text_within_limits(path: Path) -> None:
                 raise past_limit(path, f"{MAX_ROWS:,} rows a file")
             if file.tell() > MAX_BYTES:
                 raise too_large
+            if file.tell() > max(RATIO_FROM_BYTES, MAX_RATIO * packed.tell()):
+                raise InputError(
+                    f"{path} is past the limit of {MAX_RATIO} times its packed size, once unpacked. "
+                    "If you trust it, unpack it first."
+                )
 
 
 def long_line(path: Path, line: int) -> InputError:

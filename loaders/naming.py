@@ -1,6 +1,7 @@
 """What a table's name says of its content, in both directions: for `load tables` and for `export`."""
 
 import re
+from collections.abc import Mapping, Sequence
 from typing import Literal, NamedTuple, cast
 from urllib.parse import quote, unquote
 
@@ -108,7 +109,7 @@ def usual_relation(written: Relation) -> Relation:
     return Relation(head, edge_type, tail, mutual and head == tail)
 
 
-def end_headings(relation: Relation) -> dict[str, tuple[str, ...]]:
+def end_headings(relation: Relation) -> Mapping[str, Sequence[str]]:
     """The headings that each end's column may have. An export writes the first."""
     general = {"head": ("head", "source", "from", "subject"), "tail": ("tail", "target", "to", "object")}
     head, tail = (

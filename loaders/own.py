@@ -10,8 +10,8 @@ from scipy.sparse import csr_array
 
 from graphrepo.errors import InputError
 from graphrepo.network import Profile, View
-from graphrepo.schema import DISEASE, TREATS, Relation
-from graphrepo.sources.source import LIST_COLUMNS, SEPARATOR, TEXT_COLUMNS, SourceBuilder
+from graphrepo.schema import DISEASE, LIST_COLUMNS, SEPARATOR, TEXT_COLUMNS, TREATS, Relation
+from graphrepo.sources.source import SourceBuilder
 
 from .cells import Decoder, as_lists, trimmed
 from .matrices import as_numbers, read_labelled, read_similarity
@@ -54,7 +54,7 @@ class OwnTables:
     def add_nodes(self, table: Table, node_type: str) -> None:
         prefix = node_type.lower()
         optional = {column: (column, f"{prefix}_{column}") for column in (*TEXT_COLUMNS, *LIST_COLUMNS)}
-        optional["synonyms"] += ("synonym",)
+        optional["synonyms"] = ("synonyms", "synonym")
         optional["tree_numbers"] = ("tree_numbers", "tree_number")
         trees = []
         for rows in self.rows(table, {"id": ("id", f"{prefix}_id", prefix)}, optional):

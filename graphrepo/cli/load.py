@@ -1,11 +1,14 @@
 """`graphrepo load`."""
 
-from typing import Any
+from collections.abc import Callable
+from typing import Any, TypeVar
 
 import click
 
 from graphrepo.cli.options import assignments, db_option, format_option
 from graphrepo.cli.output import print_rows
+
+Command = TypeVar("Command", bound=Callable[..., Any])
 
 
 def _filters(ctx: click.Context, param: click.Parameter, values: tuple[str, ...]) -> dict[str, list[str]]:
@@ -16,7 +19,7 @@ def _filters(ctx: click.Context, param: click.Parameter, values: tuple[str, ...]
     return filters
 
 
-def _pairs(name: str, metavar: str, help: str) -> Any:
+def _pairs(name: str, metavar: str, help: str) -> Callable[[Command], Command]:
     return click.option(name, metavar=metavar, multiple=True, callback=assignments, help=help)
 
 
@@ -56,7 +59,7 @@ def _pairs(name: str, metavar: str, help: str) -> Any:
 @format_option
 @click.pass_context
 def load(
-    ctx: click.Context, input_format: str, paths: tuple[str, ...], output_format: str, **options: Any
+    ctx: click.Context, /, input_format: str, paths: tuple[str, ...], output_format: str, **options: Any
 ) -> None:
     """Add data to the graph, all or nothing, and report what was read, merged and left out.
 

@@ -126,12 +126,13 @@ for path in sys.argv[1:]:
 @pytest.mark.skipif(sys.platform != "linux", reason="the memory cap is Linux's")
 def test_bombs_are_refused_under_a_memory_cap(tmp_path):
     def bomb(name, unit):
-        """Ten GiB once unpacked."""
+        """A GiB once unpacked."""
         member = gzip.compress(unit * (2**22 // len(unit)))
-        (tmp_path / name).write_bytes(gzip.compress(b"drug,disease,protein\n") + member * 2560)
+        (tmp_path / name).write_bytes(gzip.compress(b"drug,disease,protein\n") + member * 256)
 
     bomb("treats.csv.gz", b"a,b,\n")
     bomb("causes.csv.gz", b"a")
+    bomb("binds.csv.gz", b"a" * 500 + b",b," + b"c" * 520 + b"\n")
     (tmp_path / "drug_similarity_x.csv").write_text(",".join(map(str, range(30_000))) + "\n")
     book = openpyxl.Workbook()
     book.active["A1"], book.active["XFD1048576"] = "id", "far"
