@@ -1,7 +1,9 @@
 // Meta-path 3: the drug shares a target with a drug that treats the disease
-MATCH (d:Drug)-[:BINDS]->(p:Protein)
-MATCH (p)<-[:BINDS]-(o:Drug)
-MATCH (o)-[t:TREATS]->(s:Disease) WHERE NOT coalesce(t.predicted, false)
-WITH DISTINCT d.id AS drug, p.id AS protein, o.id AS peer, s.id AS disease
+MATCH (o:Drug)-[t:TREATS]->(s:Disease) WHERE NOT coalesce(t.predicted, false)
+WITH DISTINCT o, s.id AS disease
+MATCH (o)-[:BINDS]->(p:Protein)
+WITH DISTINCT p, o.id AS peer, disease
+MATCH (p)<-[:BINDS]-(d:Drug)
+WITH DISTINCT d.id AS drug, p.id AS protein, peer, disease
 WHERE drug > '' AND protein > '' AND peer > '' AND disease > ''
 RETURN drug, disease, count(*) AS walks

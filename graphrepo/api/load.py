@@ -23,6 +23,8 @@ SELECTING = ("name", "drug", "protein", "disease", "head", "tail", "type")
 OUTCOMES = (
     "read",
     "merged",
+    "created",
+    "computed",
     "left out",
     "joined",
     "unjoined",

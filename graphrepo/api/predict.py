@@ -12,7 +12,7 @@ from graphrepo.lookup import LOOKUP_COLUMNS, find_node
 from graphrepo.progress import log
 from graphrepo.runs import Run
 from graphrepo.schema import DISEASE, DRUG
-from graphrepo.store import Target, kept_runs, networks
+from graphrepo.store import Target, kept_runs, snapshot
 from graphrepo.store.graph import Graph
 from graphrepo.writing import require_table_path, write_rows
 
@@ -47,7 +47,7 @@ def predict(
         record = kept_runs.find(graph, model, str(run) if run else None)
         node = None if text is None else find_node(graph.nodes(node_type, LOOKUP_COLUMNS), text, node_type)
         kept = kept_runs.read(graph, record)
-        network = networks.network(graph)
+        network = snapshot.network(graph)
         log.info(f"Run {record['id']}, seed {record['seed']}, trained {record['time']}.")
         if network.fingerprint() != record["fingerprint"]:
             log.info("The data has changed since this run. `graphrepo train` brings the scores up to date.")

@@ -13,7 +13,8 @@ from graphrepo.network import Network
 from graphrepo.parallel import Workers
 from graphrepo.progress import log
 from graphrepo.runs import Run, make_run, scored_blocks
-from graphrepo.store import Target, is_server, kept_runs, networks, open_store, target_of
+from graphrepo.store import Target, is_server, kept_runs, networks, open_store, snapshot, target_of
+from graphrepo.store.change import Change
 from graphrepo.store.counting import StoreCounts
 from graphrepo.store.graph import Graph
 from graphrepo.writing import require_table_path, write_rows
@@ -62,7 +63,7 @@ def train(
     if scores:
         require_table_path(scores)
     with open_store(db) as store, Workers(jobs, scheduler) as workers:
-        network, digests = store.read(_training_data)
+        network, census = store.read(_training_data)
         counts = StoreCounts(store)
         run = make_run(
             network,
@@ -76,7 +77,13 @@ def train(
         )
         if scores:
             write_rows(scores, _all_scores(run, network, workers))
-        store.write(lambda graph: kept_runs.write_back(graph, run, digests), WRITE_WAIT_SECONDS)
+
+        def plan(graph: Graph) -> Change:
+            change = kept_runs.write_back(graph, run)
+            snapshot.keep(change, network, census)
+            return change
+
+        store.write(plan, WRITE_WAIT_SECONDS)
     log.info(
         f"Run {run.record['id']} learnt from {network.treats.nnz:,} known treatments, and wrote "
         f"{len(run.candidates):,} predicted TREATS edges: the top {top} of each drug and each disease."
@@ -95,9 +102,9 @@ def _require_numbers(seed: int, top: int) -> None:
         raise InputError("top must be at least 1, and seed a whole number from 0.")
 
 
-def _training_data(graph: Graph) -> tuple[Network, list[str]]:
+def _training_data(graph: Graph) -> tuple[Network, str]:
     networks.require_data(graph)
-    return networks.network(graph), kept_runs.source_digests(graph)
+    return networks.network(graph), snapshot.census(graph)
 
 
 def _all_scores(run: Run, network: Network, workers: Workers) -> Iterator[pd.DataFrame]:

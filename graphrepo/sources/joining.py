@@ -60,11 +60,15 @@ def _adopt_namespaces(rows: pd.DataFrame) -> None:
     """An id with no namespace means the node whose id is written the same."""
     bare = rows["namespace"] == ""
     spaced = rows[~bare & rows["id"].isin(rows["id"][bare].unique())]
-    created = spaced[spaced["creates"]].sort_values(
-        "placed", key=lambda p: p != spaced["id"][p.index], kind="stable"
-    )
+    if spaced.empty:
+        return
+    created = spaced[spaced["creates"]]
     undisputed = spaced.drop_duplicates(["id", "key"]).drop_duplicates("id", keep=False)
-    owners = pd.concat([created, undisputed]).drop_duplicates("id").set_index("id")
+    owners = (
+        pd.concat([created[created["placed"] == created["id"]], created, undisputed])
+        .drop_duplicates("id")
+        .set_index("id")
+    )
     found = rows["id"][bare & rows["id"].isin(owners.index)]
     for column in ("namespace", "key"):
         rows.loc[found.index, column] = owners[column].reindex(found).array

@@ -26,6 +26,9 @@ def count_query(path: MetaPath) -> str:
         return shipped(f"metapath_{PAPER_PATHS.index(path) + 1}")
     lines = []
     for hop, step in enumerate(path.steps):
+        if hop:
+            kept = [*(f"id{stop}" for stop in range(hop - 1)), f"n{hop - 1}.id AS id{hop - 1}", f"n{hop}"]
+            lines.append(f"WITH DISTINCT {', '.join(kept)}")
         edge = f"-[r{hop}:{quoted(step.relation.type)}]-"
         edge = edge if step.relation.symmetric else f"<{edge}" if step.backward else f"{edge}>"
         lines.append(
@@ -33,7 +36,8 @@ def count_query(path: MetaPath) -> str:
             f"WHERE {is_known(step.relation, f'r{hop}')}"
         )
     stops = range(len(path.steps) + 1)
-    lines.append("WITH DISTINCT " + ", ".join(f"n{stop}.id AS id{stop}" for stop in stops))
+    kept = [*(f"id{stop}" for stop in stops[:-2]), *(f"n{stop}.id AS id{stop}" for stop in stops[-2:])]
+    lines.append(f"WITH DISTINCT {', '.join(kept)}")
     lines.append("WHERE " + " AND ".join(f"id{stop} > ''" for stop in stops))
     return "\n".join([*lines, f"RETURN id0, id{stops[-1]}, count(*) AS walks"])
 

@@ -20,11 +20,6 @@ from graphrepo.store.packing import Parts, pack, pack_arrays, pack_table, unpack
 MODELS_PACKAGE = "graphrepo.models."
 
 
-def source_digests(graph: Graph) -> list[str]:
-    """Equal for two states of a store if their sources are."""
-    return sorted(key for name, key in graph.catalog.attachments.items() if name.startswith("source|"))
-
-
 def find(graph: Graph, model: str | None = None, run: str | None = None) -> dict[str, Any]:
     """The record of the latest run, among those of `model` if given. `run` is an id, or a model's name."""
     runs = graph.catalog.runs
@@ -58,7 +53,7 @@ def _scorer(home: str, parts: Parts) -> Scorer:
     return pkgutil.resolve_name(home).from_arrays(unpack_arrays(parts))
 
 
-def write_back(graph: Graph, run: Run, digests: list[str]) -> Change:
+def write_back(graph: Graph, run: Run) -> Change:
     """Keep the run under a new id, and put its edges in place of those of the model's earlier runs."""
     change = Change(graph.catalog)
     change.catalog.runs_made += 1
@@ -66,7 +61,6 @@ def write_back(graph: Graph, run: Run, digests: list[str]) -> Change:
     run.record.update(
         id=f"{run.record['model']}-{change.catalog.runs_made}",
         scorer=f"{scorer.__module__}:{scorer.__name__}",
-        sources=digests,
     )
     name = f"run|{run.record['id']}|"
     change.catalog.runs.append(json.loads(json.dumps(run.record)))

@@ -14,10 +14,12 @@ from graphrepo.store.change import Change
 from graphrepo.store.graph import Graph
 from graphrepo.store.packing import pack, pack_arrays, pack_table, unpack, unpack_arrays, unpack_table
 
+PREFIX = "source|"
+
 
 def prefix(name: str) -> str:
     """A source's name holds no bar, so no prefix starts another."""
-    return f"source|{name}|"
+    return f"{PREFIX}{name}|"
 
 
 def keep(change: Change, name: str, source: Source) -> None:

@@ -19,7 +19,7 @@ from graphrepo.sources.labels import relabel
 from graphrepo.sources.merge import NO_ROWS, all_relations, join_all, placed_edges, places_of
 from graphrepo.sources.source import Source, Tally
 from graphrepo.sources.summary import joining_tallies
-from graphrepo.store import kept_sources
+from graphrepo.store import kept_sources, snapshot
 from graphrepo.store.change import NODE_COLUMNS, SOURCES, Change
 from graphrepo.store.graph import Graph, positions
 
@@ -52,6 +52,8 @@ class Sync:
         for node_type, ids in gone.items():
             self.change.add("release_nodes", node_type, ids.to_frame(index=False, name="id"))
             self.change.add("delete_nodes", node_type, ids.to_frame(index=False, name="id"))
+        if not self.change.is_void:
+            self.change.catalog.forget(snapshot.PREFIX)
         if source and not self.change.is_void:
             self.change.catalog.sources[name]["loaded"] = datetime.now(UTC).isoformat(timespec="seconds")
 

@@ -1,0 +1,52 @@
+"""Run the benchmarks, and print their figures as Markdown tables."""
+
+import os
+import platform
+from importlib import import_module
+
+import click
+
+from benchmarks.harness import Row
+
+NAMES = (
+    "commands",
+    "scale",
+    "stores",
+    "primekg",
+    "answers",
+    "models",
+    "evaluation",
+    "ranker",
+    "hetmatpy_peer",
+    "pykeen_peer",
+)
+
+
+def _line(row: Row) -> str:
+    ratio = ""
+    if row.baseline_seconds:
+        slower = row.seconds / row.baseline_seconds
+        ratio = f"{slower:.2f}x as long" if slower > 1 else f"{1 / slower:.1f}x faster"
+    theirs = f"{row.baseline_seconds:,.2f}" if row.baseline_seconds else ""
+    peak = f"{row.peak_mib:,.0f}" if row.peak_mib else ""
+    return (
+        "| "
+        + " | ".join([row.job, f"{row.seconds:,.2f}", peak, row.baseline, theirs, ratio, row.note])
+        + " |"
+    )
+
+
+@click.command()
+@click.argument("names", nargs=-1, type=click.Choice(NAMES))
+def main(names: tuple[str, ...]) -> None:
+    """Run these benchmarks, or all. They need the test extra, Java, Maven and the published data sets."""
+    click.echo(f"{os.cpu_count()} cores, {platform.platform()}, Python {platform.python_version()}")
+    for name in names or NAMES:
+        click.echo(
+            f"\n## {name}\n\n| job | seconds | peak MiB | beside | seconds | ratio | note |\n{'|---' * 7}|"
+        )
+        for row in import_module(f"benchmarks.{name}").run():
+            click.echo(_line(row))
+
+
+main()
