@@ -22,16 +22,20 @@ NAMES = (
 )
 
 
+def _seconds(value: float) -> str:
+    return f"{value:,.0f}" if value >= 100 else f"{value:.3g}"
+
+
 def _line(row: Row) -> str:
     ratio = ""
     if row.baseline_seconds:
         slower = row.seconds / row.baseline_seconds
         ratio = f"{slower:.2f}x as long" if slower > 1 else f"{1 / slower:.1f}x faster"
-    theirs = f"{row.baseline_seconds:,.2f}" if row.baseline_seconds else ""
+    theirs = _seconds(row.baseline_seconds) if row.baseline_seconds else ""
     peak = f"{row.peak_mib:,.0f}" if row.peak_mib else ""
     return (
         "| "
-        + " | ".join([row.job, f"{row.seconds:,.2f}", peak, row.baseline, theirs, ratio, row.note])
+        + " | ".join([row.job, _seconds(row.seconds), peak, row.baseline, theirs, ratio, row.note])
         + " |"
     )
 

@@ -53,7 +53,8 @@ def _lines(graph: Graph) -> Iterator[Line]:
 def _runs(graph: Graph, network: Network) -> Iterator[Line]:
     fingerprint = network.fingerprint()
     counted = graph.table(
-        "MATCH (:Drug)-[t:TREATS]->(:Disease) WHERE t.predicted = true AND t.run > '' RETURN t.run AS run, count(*) AS edges"
+        "MATCH (:Drug)-[t:TREATS]->(:Disease) WHERE t.predicted = true AND t.run > '' "
+        "RETURN t.run AS run, count(*) AS edges"
     )
     edges = dict(zip(*counted.to_pydict().values(), strict=True))
     for run in graph.catalog.runs:

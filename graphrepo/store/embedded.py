@@ -115,6 +115,9 @@ class EmbeddedStore:
             ):
                 yield connection
         except RuntimeError as error:
+            # The engine wraps whatever is raised while it calls back into Python.
+            if str(error).startswith("KeyboardInterrupt"):
+                raise KeyboardInterrupt from None
             raise StoreError(
                 f"Cannot read {self.path}: {error}\nIt is damaged, or no graphrepo store. Restore a backup, "
                 "or choose another --db."

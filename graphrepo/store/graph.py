@@ -50,6 +50,11 @@ class Graph:
         returned = ", ".join(["n.id AS id", "CASE WHEN n.name > '' THEN n.name END AS name", *owned])
         rows = self.table(f"MATCH (n:{quoted(node_type)}) WHERE n.id > '' RETURN {returned}")
         table = pd.DataFrame({name: _text(rows[name]) for name in rows.column_names})
+        if not table["id"].is_unique:
+            repeated = table["id"][table["id"].duplicated()].iloc[0]
+            raise StoreError(
+                f"Several {node_type} nodes have the id {repeated!r}. Merge them, or change an id."
+            )
         return table.fillna({name: "" for name in table if name != SOURCES}).set_index("id").sort_index()
 
     def whole_nodes(self, node_type: str) -> pd.DataFrame:

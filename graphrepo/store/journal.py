@@ -55,7 +55,7 @@ def sole_writer(sessions: Sessions, wait: float) -> Iterator[None]:
     """The lock is an open transaction, so the server frees it when its holder dies."""
     holder = sessions()
     try:
-        _require_unique_ids(holder, ["Graphrepo"])
+        _index_ids(holder, ["Graphrepo"])
         try:
             holder.run(neo4j.Query(LOCK, timeout=wait)).consume()
         except Neo4jError as error:
@@ -75,7 +75,7 @@ def sole_writer(sessions: Sessions, wait: float) -> Iterator[None]:
 
 def record(sessions: Sessions, change: Change, state: State) -> None:
     with sessions() as session:
-        _require_unique_ids(session, change.catalog.node_types)
+        _index_ids(session, change.catalog.node_types)
         session.run("CREATE INDEX IF NOT EXISTS FOR (p:GraphrepoPart) ON (p.key)").consume()
         _drop_unused(session, state.catalog())
         attachments = dict(change.attachments)
@@ -184,12 +184,12 @@ def _drop_unused(session: neo4j.Session, catalog: Catalog) -> None:
     ).consume()
 
 
-def _require_unique_ids(session: neo4j.Session, labels: Iterable[str]) -> None:
+def _index_ids(session: neo4j.Session, labels: Iterable[str]) -> None:
+    """By a uniqueness constraint, unless the database already has an index of its own."""
     # Asked first, as even a needless CREATE waits for the locks of a running write.
     present = session.run(
-        "SHOW CONSTRAINTS YIELD type, entityType, labelsOrTypes, properties "
-        "WHERE entityType = 'NODE' AND properties = ['id'] AND (type CONTAINS 'UNIQUE' OR type CONTAINS 'KEY') "
-        "RETURN labelsOrTypes[0]"
+        "SHOW RANGE INDEXES YIELD entityType, labelsOrTypes, properties "
+        "WHERE entityType = 'NODE' AND properties = ['id'] RETURN labelsOrTypes[0]"
     ).value()
     for label in labels:
         if label not in present:
@@ -200,5 +200,5 @@ def _require_unique_ids(session: neo4j.Session, labels: Iterable[str]) -> None:
             except Neo4jError as error:
                 raise StoreError(
                     f"graphrepo needs a uniqueness constraint on {label}.id, and Neo4j refused: {error.message}\n"
-                    "Remove the repeated ids or the plain index that stands in the way, or use another database."
+                    "Remove the repeated ids, or use another database."
                 ) from None

@@ -12,7 +12,7 @@ from typing import Any, Self
 import neo4j
 import pandas as pd
 import pyarrow as pa
-from neo4j.exceptions import AuthError, ClientError, DriverError, Neo4jError
+from neo4j.exceptions import AuthError, ClientError, DatabaseError, DriverError, Neo4jError, TransientError
 
 from graphrepo.errors import InputError, StoreError
 from graphrepo.progress import log
@@ -121,7 +121,11 @@ class Neo4jStore:
             change = plan(Graph(self, state.catalog()))
             if not change.is_void:
                 journal.record(self.session, change, state)
-                journal.publish(self.session)
+                try:
+                    journal.publish(self.session)
+                except (KeyboardInterrupt, DriverError, DatabaseError, TransientError):
+                    log.info("The write is committed but not all published. The next command finishes it.")
+                    raise
             return change
 
     def _state(self) -> journal.State:

@@ -87,7 +87,8 @@ def fill(folder, leaving):
 def test_a_signal_at_any_moment_of_a_write(versions, command, number):
     start = getattr(versions, command)
     for _ in range(2):
-        assert versions.after(whole := start())[0] == "done"
+        whole = start()
+        assert versions.after(whole)[0] == "done"
     outcomes = []
     for share in np.arange(MOMENTS) / MOMENTS:
         writer = start()
@@ -129,8 +130,8 @@ def test_a_full_disk_under_the_embedded_store(tmp_path):
                 filler.unlink()
                 assert "Nothing has changed" in outcome
                 assert not changed
-        assert not list(disk.glob("*.staged*"))
         assert versions.after(versions.load())[0] == "done"
+        assert not list(disk.glob("*.staged*"))
 
 
 def test_a_damaged_file_is_named_and_left_alone(embedded_db, tmp_path):

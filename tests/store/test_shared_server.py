@@ -23,7 +23,8 @@ def test_other_peoples_nodes_and_edges_survive_every_command(neo4j_db, by_hand, 
     graphrepo.load("tables", folder, db=neo4j_db, source="lab")
     by_hand(
         "MATCH (r:Drug {id: 'r0'}), (s:Disease {id: 's1'}), (b:Drug {id: 12}), (p:Protein {id: 'p3'}) "
-        "CREATE (:Paper {theirs: true, theirs_number: 5})-[:CITES {theirs: true}]->(s), (b)-[:BINDS {theirs: true}]->(p),"
+        "CREATE (:Paper {theirs: true, theirs_number: 5})-[:CITES {theirs: true}]->(s),"
+        " (b)-[:BINDS {theirs: true}]->(p),"
         " (r)-[:TREATS {theirs: true, predicted: true, model: 'emp-svd', run: 'their own'}]->(s)"
     )
     before = by_hand(THEIRS)
