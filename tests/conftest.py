@@ -20,6 +20,8 @@ settings.load_profile("seeded")
 # Tests never touch the database of whoever runs them.
 for variable in ("GRAPHREPO_DB", "NEO4J_USERNAME", "NEO4J_PASSWORD", "NEO4J_DATABASE"):
     os.environ.pop(variable, None)
+# Nor do they download from the internet.
+os.environ["GRAPHREPO_MIRROR"] = "http://127.0.0.1:1"
 
 
 @pytest.hookimpl(tryfirst=True)

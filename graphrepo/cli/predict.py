@@ -8,17 +8,24 @@ import click
 
 from graphrepo.cli.options import db_option, format_option
 from graphrepo.cli.output import print_rows
+from graphrepo.cli.run_options import (
+    disease_option,
+    drug_option,
+    model_option,
+    rows_output_option,
+    run_option,
+)
 
 if TYPE_CHECKING:
     import pandas as pd
 
 
 @click.command()
-@click.option("--drug", metavar="DRUG", help="An id, a name or a synonym.")
-@click.option("--disease", metavar="DISEASE", help="An id, a name or a synonym.")
+@drug_option
+@disease_option
 @click.option("--top", type=click.IntRange(1), default=20, show_default=True, help="How many candidates.")
-@click.option("--model", metavar="NAME", help="Use this model's latest run. [default: the latest of all]")
-@click.option("--run", metavar="ID", help="Use this run; `graphrepo status` lists them.")
+@model_option
+@run_option
 @click.option(
     "--rank-by",
     type=click.Choice(["score", "excess"]),
@@ -27,7 +34,7 @@ if TYPE_CHECKING:
     help="excess: by how far a pair exceeds what degree alone predicts, which moves hub drugs down.",
 )
 @click.option("--contraindicated", is_flag=True, help="Keep contraindicated pairs in the list.")
-@click.option("-o", "--output", metavar="FILE", help="Also write the rows to .xlsx, .csv, .tsv or .parquet.")
+@rows_output_option
 @db_option
 @format_option
 def predict(output_format: str, **options: Any) -> None:
