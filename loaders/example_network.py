@@ -11,8 +11,8 @@ from pathlib import Path
 import pandas as pd
 
 from graphrepo.errors import InputError
-from graphrepo.schema import BINDS, CAUSES, CONTRAINDICATED, DISEASE, DRUG, PROTEIN, TREATS
-from graphrepo.sources.source import SEPARATOR, Source, SourceBuilder
+from graphrepo.schema import BINDS, CAUSES, CONTRAINDICATED, DISEASE, DRUG, PROTEIN, SEPARATOR, TREATS
+from graphrepo.sources.source import Source, SourceBuilder
 
 from .relations import IN_CLASS
 

@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from graphrepo.errors import InputError
-from graphrepo.schema import BINDS, CAUSES, DISEASE, DRUG, PROTEIN, TREATS, TRIALLED, Relation
+from graphrepo.schema import BINDS, CAUSES, DISEASE, DRUG, PROTEIN, SEPARATOR, TREATS, TRIALLED, Relation
 from graphrepo.sources.identifiers import identify
-from graphrepo.sources.source import SEPARATOR, Source, SourceBuilder
+from graphrepo.sources.source import Source, SourceBuilder
 
 from .derived import SEMANTIC, wang_profile
 from .records import JSON_SUFFIXES, Record, read_records

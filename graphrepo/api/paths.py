@@ -91,7 +91,7 @@ def _counted(
     labels = (first.lower(), last.lower()) if first != last else ("start", "end")
     dwpc = weighted[counts.row, counts.col] if counts.nnz else np.empty(0)
     order = np.lexsort((counts.col, counts.row, -dwpc))
-    columns = {}
+    columns: dict[str, object] = {}
     for label, node_type, at in zip(
         labels, (first, last), (counts.row + starts.start, counts.col + ends.start), strict=True
     ):

@@ -1,6 +1,7 @@
 """`graphrepo query`."""
 
 import json
+import sys
 
 import click
 
@@ -36,5 +37,5 @@ def query(
         parameters = param | {name: json.loads(text) for name, text in json_param.items()}
     except ValueError as error:
         raise click.BadParameter(f"not JSON: {error}", param_hint="--json-param") from None
-    text = click.get_text_stream("stdin").read() if cypher == "-" else cypher
+    text = sys.stdin.read() if cypher == "-" else cypher
     print_rows(api.query(text, parameters, db=db), output_format)

@@ -13,9 +13,10 @@ import pandas as pd
 from scipy.sparse.csgraph import connected_components
 
 from graphrepo.network import Positions, adjacency
+from graphrepo.schema import SEPARATOR
 from graphrepo.sources.identifiers import identify
 from graphrepo.sources.labels import relabel, unlabelled
-from graphrepo.sources.source import SEPARATOR, combine_rows
+from graphrepo.sources.source import combine_rows
 
 
 class Ambiguity(NamedTuple):

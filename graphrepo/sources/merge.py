@@ -8,9 +8,9 @@ from scipy.sparse import csr_array
 
 from graphrepo.errors import InputError
 from graphrepo.network import Network, Positions, Profile, Similarity, View, adjacency
-from graphrepo.schema import CORE_RELATIONS, CORE_TYPES, Relation
+from graphrepo.schema import CORE_RELATIONS, CORE_TYPES, LIST_COLUMNS, TEXT_COLUMNS, Relation
 from graphrepo.sources.joining import Joined, join
-from graphrepo.sources.source import LIST_COLUMNS, TEXT_COLUMNS, Source, moved_profile, moved_similarity
+from graphrepo.sources.source import Source, moved_profile, moved_similarity
 
 Places = Mapping[str, Positions]
 Views = tuple[dict[View, Similarity], dict[View, Profile]]

@@ -25,7 +25,7 @@ def prefix(name: str) -> str:
 def keep(change: Change, name: str, source: Source) -> None:
     nodes = [table.assign(type=node_type) for node_type, table in source.nodes.items()]
     change.attach(f"{prefix(name)}nodes", pack_table(pd.concat(nodes)))
-    arrays = {}
+    arrays: dict[str, np.ndarray] = {}
     for number, matrix in enumerate(source.edges.values()):
         arrays |= {f"{number} indptr": matrix.indptr, f"{number} indices": matrix.indices}
     listed = np.array(json.dumps([[relation, matrix.shape] for relation, matrix in source.edges.items()]))

@@ -138,7 +138,7 @@ class Sync:
             if name in self.change.catalog.sources
         }
         held = self._graph.catalog.sources.get(self._name, {}).get("relations", [])
-        settled = [np.empty(0, np.int64)]
+        settled: list[Positions] = [np.empty(0, np.int64)]
         for relation in sorted({*(Relation(*r) for r in held), *(r for own in edges.values() for r in own)}):
             wanted = {
                 name: self._keys(name, relation, own[relation])

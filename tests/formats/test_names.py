@@ -7,9 +7,9 @@ from support.sources import node, tallied, written
 import graphrepo
 from graphrepo import loaders
 from graphrepo.errors import InputError
-from graphrepo.schema import DISEASE, DRUG, PROTEIN
+from graphrepo.schema import DISEASE, DRUG, PROTEIN, SEPARATOR
 from graphrepo.sources.merge import network_of
-from graphrepo.sources.source import SEPARATOR, SourceBuilder
+from graphrepo.sources.source import SourceBuilder
 
 
 @pytest.fixture(scope="module")

@@ -15,9 +15,9 @@ import graphrepo
 from graphrepo import loaders
 from graphrepo.errors import InputError
 from graphrepo.network import Profile, View
-from graphrepo.schema import BINDS, CAUSES, INTERACTS, TREATS, Relation
+from graphrepo.schema import BINDS, CAUSES, INTERACTS, SEPARATOR, TREATS, Relation
 from graphrepo.sources.merge import network_of
-from graphrepo.sources.source import SEPARATOR, SourceBuilder
+from graphrepo.sources.source import SourceBuilder
 
 ODD = [
     *(

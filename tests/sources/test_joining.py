@@ -1,10 +1,10 @@
 import pytest
 
 from graphrepo.errors import InputError
-from graphrepo.schema import DISEASE, INTERACTS, TREATS, Relation
+from graphrepo.schema import DISEASE, INTERACTS, SEPARATOR, TREATS, Relation
 from graphrepo.sources.identifiers import identify
 from graphrepo.sources.merge import join_all, network_of
-from graphrepo.sources.source import SEPARATOR, SourceBuilder
+from graphrepo.sources.source import SourceBuilder
 from graphrepo.sources.summary import joining_tallies
 
 
