@@ -10,6 +10,7 @@ from graphrepo.evaluation import harness
 from graphrepo.evaluation.entries import make_entries
 from graphrepo.evaluation.protocols import external_split, make_splits, protocol_named
 from graphrepo.evaluation.results import Evaluation, gather, require_folder
+from graphrepo.loaders.files import text_encoding
 from graphrepo.models.base import Model
 from graphrepo.network import Network
 from graphrepo.parallel import Workers
@@ -33,6 +34,7 @@ def evaluate(
     given_folds: Table | None = None,
     labels: Table | None = None,
     label_column: str | None = None,
+    encoding: str = "utf-8",
     negatives: str = "random",
     threshold: str = "auto",
     top: Sequence[int] = (),
@@ -72,9 +74,11 @@ def evaluate(
         vary or {},
         [without] if isinstance(without, str) else without,
     )
-    given = None if given_folds is None else read_folds(network, given_folds)
-    if labels is not None:
-        splits = [external_split(network, *read_labels(network, labels, label_column))]
+    with text_encoding(encoding):
+        given = None if given_folds is None else read_folds(network, given_folds)
+        labelled = None if labels is None else read_labels(network, labels, label_column)
+    if labelled:
+        splits = [external_split(network, *labelled)]
     else:
         splits = make_splits(network, chosen, seed, given)
         chosen = chosen._replace(folds=len(splits))

@@ -41,6 +41,7 @@ def value_lists(ctx: click.Context, param: click.Parameter, values: tuple[str, .
     "--labels", metavar="FILE", help="Train on the whole graph, and score these pairs from outside."
 )
 @click.option("--label-column", metavar="NAME", help="The column of 1 and 0 in --labels, or none.")
+@click.option("--encoding", default="utf-8", show_default=True, help="Of the labels or the given folds.")
 @click.option(
     "--negatives",
     type=click.Choice(["random", "reliable"]),

@@ -159,6 +159,8 @@ def _ablation(
                     for step in metapaths.parse(network, path).steps
                 ):
                     told.append(path)
+        elif similarity.is_named(TREATED, [part]):
+            told += [part] * getattr(model_class(name), "uses_treated", False)
         elif "without" in settings:
             # A model that is told does not derive a stand-in for a missing similarity.
             told += [part] * (walks == (kind == "meta-path"))

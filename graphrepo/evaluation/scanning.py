@@ -61,7 +61,9 @@ def scan(
         rows, columns = rows[kept], columns[kept]
         ranking = Ranking(rows, scores[kept], *counts[:, kept])
     if not negatives or not len(rows):
-        raise InputError("A fold has no unknown pair to rank its treatments against. Use a larger graph.")
+        raise InputError(
+            "No positive has a negative to be ranked against. Use a larger graph, or list negatives too."
+        )
     drugs, diseases = (columns, rows) if per == DISEASE else (rows, columns)
     return Scan(drugs, diseases, ranking, pooled, None if threshold is None else confusion)
 

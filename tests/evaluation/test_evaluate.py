@@ -169,6 +169,7 @@ def test_saved_results_name_the_protocol_settings_seed_and_data(tmp_path):
         ({"without": "colour"}, "drug.chemical"),
         ({"without": "2"}, "Only emp-svd has meta-paths"),
         ({"without": "target"}, "goes with its edge type"),
+        ({"without": "treated"}, "No model of this evaluation can"),
         ({"first": 0}, "at least 1"),
         ({"db": "graph.db"}, "not both"),
         ({"labels": "labels.tsv", "folds": 3}, "no folds"),

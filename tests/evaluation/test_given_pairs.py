@@ -30,8 +30,8 @@ def evaluate(*arguments, **options):
 
 def test_labelled_pairs_are_scored_and_no_others(tmp_path):
     pairs, labels = np.argwhere(~KNOWN)[::7][:200], np.arange(200) % 3 == 0
-    table(pairs, label=labels * 1).to_csv(tmp_path / "labels.csv", sep=";", index=False, encoding="utf-8-sig")
-    result = evaluate(labels=tmp_path / "labels.csv")
+    table(pairs, label=labels * 1).to_csv(tmp_path / "labels.csv", sep=";", index=False, encoding="utf-16")
+    result = evaluate(labels=tmp_path / "labels.csv", encoding="utf-16")
     assert result["protocol"][0] == "external"
     assert result["auc"][0] == pytest.approx(roc_auc_score(labels, DEGREE[*pairs.T]))
     assert result["aupr"][0] == pytest.approx(average_precision_score(labels, DEGREE[*pairs.T]))
