@@ -122,5 +122,5 @@ def end_headings(relation: Relation) -> Mapping[str, Sequence[str]]:
         }
     typed = {"head": (head, f"{head}_id"), "tail": (tail, f"{tail}_id")}
     if relation in EDGE_TABLES.values():
-        return typed
+        return {end: (*typed[end], end) for end in typed}
     return {end: (general[end][0], *typed[end], *general[end][1:]) for end in typed}

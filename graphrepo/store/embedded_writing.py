@@ -8,7 +8,7 @@ from graphrepo.progress import track
 from graphrepo.schema import TREATS, Relation
 from graphrepo.store.catalog import FORMAT, Catalog
 from graphrepo.store.change import NODE_COLUMNS, PREDICTION_COLUMNS, RUN_COLUMNS, SOURCES, Change, Step
-from graphrepo.store.statements import quoted, statement
+from graphrepo.store.statements import TOUCHABLE, edge_pattern, quoted, statement
 
 COLUMN_TYPES = {
     "id": "STRING PRIMARY KEY",
@@ -37,7 +37,7 @@ def create_tables(connection: Any, catalog: Catalog) -> None:
     for node_type in catalog.node_types:
         connection.execute(f"CREATE NODE TABLE IF NOT EXISTS {quoted(node_type)}({_declared(*NODE_COLUMNS)})")
     for relation in catalog.relations:
-        table, ends = quoted(relation.type), f"FROM {quoted(relation.head)} TO {quoted(relation.tail)}"
+        table, ends = quoted(relation.type), _ends(relation)
         columns = _declared(SOURCES, *(PREDICTION_COLUMNS if relation.type == TREATS.type else ()))
         connection.execute(f"CREATE REL TABLE IF NOT EXISTS {table}({ends}, {columns})")
         connection.execute(f"ALTER TABLE {table} ADD IF NOT EXISTS {ends}")
@@ -63,13 +63,36 @@ def apply(connection: Any, change: Change) -> None:
 
 
 def _run(connection: Any, step: Step) -> None:
-    rows = step.table()
-    columns = ", ".join(quoted(name) for name in rows.column_names if name not in ("head", "tail"))
-    if not step.action.startswith("create"):
-        text = f"LOAD FROM $rows {statement(step)}"
-    elif isinstance(step.target, Relation):
-        ends = f"from='{step.target.head}', to='{step.target.tail}'"
-        text = f"COPY {quoted(step.target.type)}({columns}) FROM $rows ({ends})"
+    if step.action.startswith("create"):
+        _copy(connection, step.target, step.table())
+    elif step.action.startswith("delete") and isinstance(step.target, Relation):
+        _copy_without(connection, step.target, step.table(), TOUCHABLE[step.action])
     else:
-        text = f"COPY {quoted(step.target)}({columns}) FROM $rows"
+        connection.execute(f"LOAD FROM $rows {statement(step)}", {"rows": step.table()})
+
+
+def _copy(connection: Any, target: str | Relation, rows: pa.Table) -> None:
+    columns = ", ".join(quoted(name) for name in rows.column_names if name not in ("head", "tail"))
+    if isinstance(target, Relation):
+        text = f"COPY {quoted(target.type)}({columns}) FROM $rows (from='{target.head}', to='{target.tail}')"
+    else:
+        text = f"COPY {quoted(target)}({columns}) FROM $rows"
     connection.execute(text, {"rows": rows})
+
+
+def _copy_without(connection: Any, relation: Relation, doomed: pa.Table, touchable: str) -> None:
+    """Delete edges by copying the others anew, which takes a tenth of the time and frees their space."""
+    query = f"MATCH {edge_pattern(relation)} RETURN a.id AS head, b.id AS tail, r.*, {touchable} AS touchable"
+    with connection.execute(query) as result:
+        edges = result.get_as_arrow(2**14)
+    edges = edges.rename_columns([name.removeprefix("r.") for name in edges.column_names])
+    doomed = doomed.append_column("touchable", pa.repeat(True, len(doomed)))
+    kept = edges.join(doomed, doomed.column_names, join_type="left anti").drop_columns("touchable")
+    for action in ("DROP", "ADD"):
+        connection.execute(f"ALTER TABLE {quoted(relation.type)} {action} {_ends(relation)}")
+    if len(kept):
+        _copy(connection, relation, kept)
+
+
+def _ends(relation: Relation) -> str:
+    return f"FROM {quoted(relation.head)} TO {quoted(relation.tail)}"

@@ -7,11 +7,11 @@ itself as done, so whichever command comes next can finish an interrupted change
 
 import json
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager
 from typing import Any, NamedTuple, Self
 
 import neo4j
-from neo4j.exceptions import ClientError, DriverError, Neo4jError
+from neo4j.exceptions import ClientError, Neo4jError
 
 from graphrepo.errors import StoreError
 from graphrepo.progress import track
@@ -21,7 +21,7 @@ from graphrepo.store.change import Change, Step
 from graphrepo.store.packing import Parts, key_of, pack_table, unpack_table
 from graphrepo.store.statements import quoted, statement
 
-Sessions = Callable[[], neo4j.Session]
+Sessions = Callable[[], AbstractContextManager[neo4j.Session]]
 
 # A transaction of this many rows fits well within a heap of 512 MB.
 BATCH_ROWS = 50_000
@@ -53,8 +53,7 @@ class State(NamedTuple):
 @contextmanager
 def sole_writer(sessions: Sessions, wait: float) -> Iterator[None]:
     """The lock is an open transaction, so the server frees it when its holder dies."""
-    holder = sessions()
-    try:
+    with sessions() as holder:
         _index_ids(holder, ["Graphrepo"])
         try:
             holder.run(neo4j.Query(LOCK, timeout=wait)).consume()
@@ -68,9 +67,6 @@ def sole_writer(sessions: Sessions, wait: float) -> Iterator[None]:
             ) from None
         holder.begin_transaction(timeout=0).run(LOCK).consume()
         yield
-    finally:
-        with suppress(DriverError, Neo4jError):
-            holder.close()
 
 
 def record(sessions: Sessions, change: Change, state: State) -> None:
@@ -93,16 +89,17 @@ def record(sessions: Sessions, change: Change, state: State) -> None:
                 room -= len(rows)
                 batches[-1].append([step.action, step.target, key])
         _stage(session, attachments)
-        with session.begin_transaction() as transaction:
-            revision = transaction.run(
-                "MERGE (c:Graphrepo {id: 'catalog'}) ON CREATE SET c.revision = 0 "
-                "SET c.revision = c.revision + 1, c.format = $format, c.journal = $journal, c.done = 0 "
-                "RETURN c.revision",
-                format=FORMAT,
-                journal=json.dumps({"batches": batches, "catalog": change.catalog.to_json()}),
-            ).value()[0]
-            if revision != state.revision + 1:
-                raise StoreError("Another graphrepo wrote to this database meanwhile. Try again.")
+        transaction = session.begin_transaction()
+        revision = transaction.run(
+            "MERGE (c:Graphrepo {id: 'catalog'}) ON CREATE SET c.revision = 0 "
+            "SET c.revision = c.revision + 1, c.format = $format, c.journal = $journal, c.done = 0 "
+            "RETURN c.revision",
+            format=FORMAT,
+            journal=json.dumps({"batches": batches, "catalog": change.catalog.to_json()}),
+        ).value()[0]
+        if revision != state.revision + 1:
+            raise StoreError("Another graphrepo wrote to this database meanwhile. Try again.")
+        transaction.commit()
 
 
 def publish(sessions: Sessions) -> None:
@@ -118,23 +115,22 @@ def publish(sessions: Sessions) -> None:
 
 
 def _publish_next(session: neo4j.Session, batches: list[list[Any]], state: State) -> None:
-    number = None
+    number, transaction = None, session.begin_transaction()
     try:
-        with session.begin_transaction() as transaction:
-            # Counting first locks the node, so a dying writer's last batch cannot run twice.
-            number, revision = transaction.run(
-                f"{STATE} SET c.done = c.done + 1 RETURN c.done - 1, c.revision"
-            ).values()[0]
-            if revision != state.revision:
-                raise StoreError("Another graphrepo took over this write, and has finished it.")
-            for action, target, key in batches[number] if number < len(batches) else ():
-                rows = unpack_table(transaction.run(READ_PARTS, key=key).value())
-                _run(
-                    transaction, Step(action, target if isinstance(target, str) else Relation(*target), rows)
-                )
+        # Counting first locks the node, so a dying writer's last batch cannot run twice.
+        number, revision = transaction.run(
+            f"{STATE} SET c.done = c.done + 1 RETURN c.done - 1, c.revision"
+        ).values()[0]
+        if revision != state.revision:
+            raise StoreError("Another graphrepo took over this write, and has finished it.")
+        for action, target, key in batches[number] if number < len(batches) else ():
+            rows = unpack_table(transaction.run(READ_PARTS, key=key).value())
+            _run(transaction, Step(action, target if isinstance(target, str) else Relation(*target), rows))
+        transaction.commit()
     except ClientError:
         # The server will never take this change, and none of it shows yet.
         if number == 0:
+            transaction.close()
             _close(session, state.catalog(), state)
         raise
 

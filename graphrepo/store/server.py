@@ -6,7 +6,7 @@ and reads again if a write came in between. journal.py makes the writes.
 
 import os
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any, Self
 
 import neo4j
@@ -55,22 +55,30 @@ class Neo4jStore:
     def __exit__(self, *error: object) -> None:
         self._driver.close()
 
-    def session(self, mode: str = neo4j.WRITE_ACCESS) -> neo4j.Session:
-        # Shared bookmarks make a cluster's read replicas show what this process has written.
-        return self._driver.session(
+    @contextmanager
+    def session(self, mode: str = neo4j.WRITE_ACCESS) -> Iterator[neo4j.Session]:
+        """Rolls back a transaction that is left open.
+
+        Ctrl-C can strike in the middle of a message, after which the driver cannot talk to the server.
+        The session is then left alone, and closing the driver drops its connection.
+        """
+        session = self._driver.session(
             database=self._database,
             default_access_mode=mode,
             fetch_size=-1,
+            # Shared bookmarks make a cluster's read replicas show what this process has written.
             bookmark_manager=self._driver.execute_query_bookmark_manager,
         )
+        try:
+            yield session
+        except Exception:
+            _close(session)
+            raise
+        _close(session)
 
     def _rows(self, cypher: str, parameters: Parameters) -> tuple[list[str], list[neo4j.Record]]:
-        with (
-            self._explained(),
-            self.session(neo4j.READ_ACCESS) as session,
-            session.begin_transaction() as reading,
-        ):
-            result = reading.run(cypher, dict(parameters or {}))
+        with self._explained(), self.session(neo4j.READ_ACCESS) as session:
+            result = session.begin_transaction().run(cypher, dict(parameters or {}))
             return list(result.keys()), list(result)
 
     def table(self, cypher: str, parameters: Parameters = None) -> pa.Table:
@@ -147,6 +155,12 @@ class Neo4jStore:
                 f"Cannot reach Neo4j at {self.address}. Check the address, and that the server runs. "
                 f"The driver says: {str(error).splitlines()[0]}"
             ) from None
+
+
+def _close(session: neo4j.Session) -> None:
+    # With the server gone there is nothing to roll back.
+    with suppress(DriverError, Neo4jError):
+        session.close()
 
 
 def _plain(value: Any) -> Any:

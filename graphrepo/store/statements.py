@@ -9,6 +9,13 @@ from graphrepo.errors import StoreError
 from graphrepo.schema import TREATS, Relation
 from graphrepo.store.change import SOURCES, Step
 
+# Of the edges between the two nodes of a row, those that a step may touch.
+TOUCHABLE = {
+    "update_edges": f"r.{SOURCES} IS NOT NULL",
+    "delete_edges": f"r.{SOURCES} IS NOT NULL",
+    "delete_predictions": "r.predicted = true",
+}
+
 
 def quoted(name: str) -> str:
     if not (name.isascii() and name.isidentifier()):
@@ -44,10 +51,9 @@ def statement(step: Step) -> str:
         f"MATCH (a:{quoted(step.target.head)} {{id: head}}) MATCH (b:{quoted(step.target.tail)} {{id: tail}})"
     )
     edge = f"(a)-[r:{quoted(step.target.type)}]->(b)"
-    ours = f"{ends} MATCH {edge} WHERE r.{SOURCES} IS NOT NULL"
-    return {
-        "create_edges": f"{ends} CREATE {edge} SET {_assignments('r', properties)}",
-        "update_edges": f"{ours} SET {_assignments('r', properties)}",
-        "delete_edges": f"{ours} DELETE r",
-        "delete_predictions": f"{ends} MATCH {edge} WHERE r.predicted = true AND r.run = run DELETE r",
-    }[step.action]
+    if step.action == "create_edges":
+        return f"{ends} CREATE {edge} SET {_assignments('r', properties)}"
+    found = f"{ends} MATCH {edge} WHERE {TOUCHABLE[step.action]}"
+    if step.action == "update_edges":
+        return f"{found} SET {_assignments('r', properties)}"
+    return " AND ".join([found, *(f"r.{quoted(name)} = {quoted(name)}" for name in properties)]) + " DELETE r"
