@@ -22,7 +22,7 @@ _SHIPPED = files("graphrepo.cypher") / "browser"
 
 
 def browser(output: str | os.PathLike[str] | None = None, *, db: Target = None) -> pd.DataFrame:
-    """The shipped queries: `name`, `title` and `cypher`. Any of them also runs through `query`.
+    """The shipped queries: `name`, `title` and `cypher`.
 
     With `output`, writes them as a zip of favourites into that folder, beside the style sheet.
     """

@@ -16,7 +16,7 @@ from graphrepo.network import Network
 from graphrepo.progress import log
 from graphrepo.runs import Run, ruled_out
 from graphrepo.schema import DISEASE, DRUG
-from graphrepo.store import Target, kept_runs, networks
+from graphrepo.store import Target, kept_runs, snapshot
 from graphrepo.store.graph import Graph
 
 
@@ -58,7 +58,7 @@ def explain(
         kept = None
         if graph.catalog.runs or model or run:
             kept = kept_runs.read(graph, kept_runs.find(graph, model, str(run) if run else None))
-        network = networks.network(graph)
+        network = snapshot.network(graph)
         if kept and network.fingerprint() != kept.record["fingerprint"]:
             log.info("The paths are today's, but the score is from older data. `graphrepo train` renews it.")
         return explained(ids, network, kept, partial(edge_sources, graph, network))

@@ -7,14 +7,13 @@ from graphrepo.network import View
 from graphrepo.schema import CORE_RELATIONS, CORE_TYPES, TREATS
 
 _PLAIN_NAMES = {*CORE_TYPES, *(relation.type for relation in CORE_RELATIONS)}
-UNION = "\nUNION ALL\n"
 
 
 def literal(text: str) -> str:
     return "'" + text.replace("\\", "\\\\").replace("'", "\\'") + "'"
 
 
-def query_template(links: Iterable[Step | View]) -> str:
+def pattern_template(links: Iterable[Step | View]) -> str:
     """For one chain, with {0}, {1} and so on for its nodes' literals. A likeness has no edge to draw."""
     pattern = ""
     for place, link in enumerate(links):
@@ -22,7 +21,7 @@ def query_template(links: Iterable[Step | View]) -> str:
             edge = f"-[:{_name(link.relation.type)}]-"
             arrow = edge if link.relation.symmetric else f"<{edge}" if link.backward else f"{edge}>"
             pattern = f"{pattern or _node(link.start, place)}{arrow}{_node(link.end, place + 1)}"
-    return f"MATCH path = {pattern} RETURN path"
+    return pattern
 
 
 def _node(node_type: str, place: int) -> str:
@@ -35,4 +34,10 @@ def _name(name: str) -> str:
 
 
 # The pair's own edges: the known treatment, or what each model predicts.
-PAIR_QUERY = query_template([Step(TREATS)])
+PAIR_PATTERN = pattern_template([Step(TREATS)])
+
+
+def drawing_query(patterns: Iterable[str], pair: str) -> str:
+    """One row that holds every path. The embedded store has no UNION of paths of different types."""
+    lines = [f"MATCH path{number} = {pattern}" for number, pattern in enumerate(dict.fromkeys(patterns), 1)]
+    return "\n".join([*lines, f"OPTIONAL MATCH pair = {pair}", "RETURN *"])

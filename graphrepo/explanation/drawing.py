@@ -7,7 +7,7 @@ import io
 import textwrap
 import warnings
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import cycle, pairwise
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -15,6 +15,7 @@ import pandas as pd
 
 from graphrepo.explanation.evidence import Chain, Drawn, Evidence
 from graphrepo.explanation.wording import NO_EVIDENCE
+from graphrepo.network import Network
 from graphrepo.schema import DISEASE, DRUG, PROTEIN
 
 if TYPE_CHECKING:
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
 
 # From Okabe and Ito's palette, which colour-blind readers can tell apart.
 COLOURS = {DRUG: "#56B4E9", PROTEIN: "#009E73", DISEASE: "#E69F00"}
+_OTHER_COLOURS = ("#CC79A7", "#D55E00", "#0072B2", "#BFB200", "#777777")
 
 _CENTRED: dict[str, Any] = {"ha": "center", "va": "center", "parse_math": False}
 
@@ -29,8 +31,9 @@ _CENTRED: dict[str, Any] = {"ha": "center", "va": "center", "parse_math": False}
 Node = tuple[str, int, int]
 
 
-def colour(node_type: str) -> str:
-    return COLOURS.get(node_type, "#CC79A7")
+def colours(network: Network) -> dict[str, str]:
+    others = (node_type for node_type in network.nodes if node_type not in COLOURS)
+    return COLOURS | dict(zip(others, cycle(_OTHER_COLOURS), strict=False))
 
 
 def draw_chains(evidence: Evidence, chains: Sequence[Chain]) -> Figure:
@@ -48,14 +51,15 @@ def draw_chains(evidence: Evidence, chains: Sequence[Chain]) -> Figure:
         axes.text(0.5, 0.5, NO_EVIDENCE, ha="center")
         return figure
 
-    boxes = {}
+    boxes, palette = {}, colours(evidence.network)
     for x, column in enumerate(columns):
         for row, (node, name) in enumerate(column.items()):
             place, label = (
                 (x, (row + 0.5) / len(column)),
                 textwrap.fill(name, 22, max_lines=3, placeholder="…"),
             )
-            frame = {"boxstyle": "round,pad=0.4", "fc": (colour(node[0]), 0.3), "ec": colour(node[0])}
+            colour = palette.get(node[0])
+            frame = {"boxstyle": "round,pad=0.4", "fc": (colour, 0.3), "ec": colour}
             boxes[node] = (
                 axes.text(*place, label, bbox=frame, size=8.5, **_CENTRED)
                 if node[0]
@@ -71,9 +75,10 @@ def draw_chains(evidence: Evidence, chains: Sequence[Chain]) -> Figure:
             "patchB": boxes[end].get_bbox_patch(),
         }
         axes.annotate("", ends[1], ends[0], arrowprops=arrow, zorder=4)
-        _label(axes, np.mean(ends, axis=0), link.label)
+        # Off the middle, where lines often cross.
+        _label(axes, np.average(sorted(ends), axis=0, weights=(0.43, 0.57)), link.label)
     types = dict.fromkeys(node[0] for node in boxes if node[0])
-    keys = [Line2D([], [], marker="s", linestyle="", color=colour(name), label=name) for name in types]
+    keys = [Line2D([], [], marker="s", linestyle="", color=palette[name], label=name) for name in types]
     figure.legend(handles=keys, loc="outside lower center", ncols=len(keys), frameon=False, fontsize=8.5)
     return figure
 
@@ -116,8 +121,8 @@ def draw_shares(shares: pd.DataFrame) -> Figure:
 
     figure = Figure(figsize=(7.5, 1 + 0.3 * len(shares)), layout="constrained")
     axes = figure.subplots()
-    colours = [COLOURS[DRUG if part > 0 else DISEASE] for part in shares["contribution"]]
-    axes.barh(range(len(shares)), shares["contribution"], color=colours)
+    fills = [COLOURS[DRUG if part > 0 else DISEASE] for part in shares["contribution"]]
+    axes.barh(range(len(shares)), shares["contribution"], color=fills)
     axes.set_yticks(range(len(shares)), shares["evidence"], parse_math=False)
     axes.invert_yaxis()
     axes.set_xlabel("Contribution to the score")

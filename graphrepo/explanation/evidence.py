@@ -10,7 +10,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from graphrepo.explanation import wording
-from graphrepo.explanation.cypher import literal, query_template
+from graphrepo.explanation.cypher import literal, pattern_template
 from graphrepo.explanation.neighbours import find_neighbours
 from graphrepo.explanation.paths import NONE, find_paths
 from graphrepo.metapaths import MetaPath, Step
@@ -51,8 +51,8 @@ class Shape:
         return wording.neighbour_template(self.view) if self.view else wording.path_template(self.steps)
 
     @cached_property
-    def query(self) -> str:
-        return query_template(self.links)
+    def pattern(self) -> str:
+        return pattern_template(self.links)
 
     @cached_property
     def drawn(self) -> list[Drawn]:
@@ -147,8 +147,8 @@ class Evidence:
     def sentence(self, chain: Chain) -> str:
         return chain.shape.template.format(*self.names(chain), similarity=f"{chain.similarity:.2f}")
 
-    def query(self, chain: Chain) -> str:
-        return chain.shape.query.format(*map(literal, self.ids(chain)))
+    def pattern(self, chain: Chain) -> str:
+        return chain.shape.pattern.format(*map(literal, self.ids(chain)))
 
 
 def best_reasons(network: Network, drugs: ArrayLike, diseases: ArrayLike) -> list[str]:

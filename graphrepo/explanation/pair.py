@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 import pandas as pd
 
 from graphrepo.explanation import drawing
-from graphrepo.explanation.cypher import PAIR_QUERY, UNION, literal
+from graphrepo.explanation.cypher import PAIR_PATTERN, drawing_query, literal
 from graphrepo.explanation.evidence import Chain, Evidence
 from graphrepo.explanation.provenance import EdgeSources, sources_of
 from graphrepo.explanation.standing import NO_SHARES, pair_shares, standing
@@ -143,14 +143,13 @@ def explain_pair(
     result = Explanation(paths.assign(**{name: summary[name] for name in ("drug_id", "disease_id", "score")}))
     result.summary, result.shares, result.shares_note, result.evidence = summary, shares, note, evidence
     result.similar = pd.DataFrame([row for row in rows if "kind" in row], columns=SIMILAR_COLUMNS)
-    queries = [PAIR_QUERY.format(*map(literal, ids)), *(row["cypher"] for row in rows)]
-    result.query_text = UNION.join(dict.fromkeys(queries))
+    result.query_text = drawing_query(map(evidence.pattern, chains), PAIR_PATTERN.format(*map(literal, ids)))
     return result
 
 
 def _row(evidence: Evidence, chain: Chain) -> dict[str, Any]:
     ids, texts = evidence.ids(chain), evidence.names(chain)
-    row = {"sentence": evidence.sentence(chain), "strength": chain.strength, "cypher": evidence.query(chain)}
+    row = {"sentence": evidence.sentence(chain), "strength": chain.strength}
     if chain.shape.view:
         return row | {
             "kind": str(chain.shape),
@@ -158,4 +157,5 @@ def _row(evidence: Evidence, chain: Chain) -> dict[str, Any]:
             "name": texts[1],
             "similarity": chain.similarity,
         }
-    return row | {"metapath": str(chain.shape), "nodes": ids, "names": texts}
+    query = f"MATCH path = {evidence.pattern(chain)} RETURN path"
+    return row | {"metapath": str(chain.shape), "nodes": ids, "names": texts, "cypher": query}

@@ -18,6 +18,9 @@ from graphrepo.schema import CORE_RELATIONS, DISEASE, DRUG
 
 # What an edge other than TREATS, BINDS and CAUSES counts for: it says less about a mechanism.
 INDIRECT = 0.5
+# What a step from one of the drug's known uses to its proteins or its other drugs counts for. Scores lean
+# on such paths, which by their length alone would rank below every path of two edges.
+FROM_A_USE = 3
 NONE = -1
 
 Mask = NDArray[np.bool_]
@@ -158,7 +161,8 @@ class _Numbered:
             wanted = columns[matrix.indices[places]]
             heads, tails = rows[owner[wanted]], matrix.indices[places[wanted]]
             degrees = np.diff(matrix.indptr)[heads] * np.bincount(matrix.indices)[tails]
-            weights = (1 if relation in CORE_RELATIONS else INDIRECT) / np.sqrt(degrees)
+            worth = INDIRECT if relation not in CORE_RELATIONS else FROM_A_USE if step.start == DISEASE else 1
+            weights = worth / np.sqrt(degrees)
             heads, tails = heads + head_base, tails + tail_base
             start, end = (tails, heads) if step.backward else (heads, tails)
             yield _Hops(start, end, np.full(len(heads), number), weights)

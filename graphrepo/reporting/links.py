@@ -2,8 +2,8 @@
 
 from urllib.parse import quote
 
+from graphrepo.schema import SEPARATOR
 from graphrepo.sources.identifiers import identify
-from graphrepo.sources.source import SEPARATOR
 
 ADDRESSES = {
     "DrugBank": "https://go.drugbank.com/drugs/",

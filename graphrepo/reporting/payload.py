@@ -75,7 +75,7 @@ def _payload(found: Listing) -> dict[str, Any]:
         "shapes": [
             {
                 "template": shape.template,
-                "query": shape.query,
+                "pattern": shape.pattern,
                 "links": [link._asdict() for link in shape.drawn],
             }
             for shape in evidence.shapes
@@ -89,10 +89,9 @@ def _payload(found: Listing) -> dict[str, Any]:
         "flags": [[flag for flag in text.split("; ") if flag] for text in flag_texts],
         "sources": source_texts.tolist(),
         "sites": links.ADDRESSES,
-        "colours": {node_type: drawing.colour(node_type) for node_type in network.nodes},
+        "colours": drawing.colours(network),
         "noEvidence": wording.NO_EVIDENCE,
-        "pairQuery": cypher.PAIR_QUERY,
-        "union": cypher.UNION,
+        "pairPattern": cypher.PAIR_PATTERN,
     }
 
 

@@ -37,6 +37,7 @@ def listed_one_by_one(network, drug, disease):
             weight = (1 if relation in (TREATS, BINDS, CAUSES) else 0.5) * (out[head] * into[tail]) ** -0.5
             around[relation.head, head].append(((relation.tail, tail), relation.type, weight))
             if not relation.symmetric:
+                weight *= 3 if relation in (TREATS, CAUSES) else 1
                 around[relation.tail, tail].append(((relation.head, head), relation.type, weight))
 
     def walk(nodes, types, weight):

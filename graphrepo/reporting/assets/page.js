@@ -102,14 +102,14 @@ function columns() {
   const reason = (row) => chainsOf(row.id).slice(0, 1).map((chain) => sentence(chain))[0] ?? data.noEvidence;
   return [
     column("#", "rank", (row) => String(row.rank), { width: 16 + 10 * Math.max(3, `${rows.length}`.length) }),
-    column("Drug", "drug", drug, { widthGrow: 2 }),
-    column("Disease", "disease", (row) => nodes[candidates.disease[row.id]].name, { widthGrow: 2 }),
+    column("Drug", "drug", drug, { widthGrow: 3 }),
+    column("Disease", "disease", (row) => nodes[candidates.disease[row.id]].name, { widthGrow: wide ? 3 : 2.5 }),
     column("Score", "score", (row) => figure(row.score), number(wide ? 100 : 78)),
     wide && candidates.hit_rate && column("Hit rate", "hitRate", (row) => percent(row.hitRate), number(104)),
     wide && candidates.excess && column("Excess", "excess", (row) => row.excess.toFixed(1), number(96)),
     wide && data.flags.some((flags) => flags.length) &&
-      column("Flags", "flags", badges, { width: 125, headerSortStartingDir: "desc" }),
-    wide && column("Best reason", "id", reason, { widthGrow: 4, headerSort: false, cssClass: "reason" }),
+      column("Flags", "flags", badges, { width: 118, headerSortStartingDir: "desc" }),
+    wide && column("Best reason", "id", reason, { widthGrow: 5, headerSort: false, cssClass: "reason" }),
   ].filter(Boolean);
 }
 
@@ -159,9 +159,7 @@ function showPair(row) {
   showSentences(chains, candidates.paths[pair]);
   showShares(pair);
   showLinks(drug, disease, chains);
-  const queries = chains.map((chain) => fill(chain.shape.query, (key) => nodes[chain.places[key]].literal).join(""));
-  const own = fill(data.pairQuery, (key) => [drug, disease][key].literal).join("");
-  byId("query").querySelector("pre").textContent = [...new Set([own, ...queries])].join(data.union);
+  showQuery(drug, disease, chains);
   byId("picture").hidden = !chains.length;
   byId("evidence").showModal();
   byId("evidence").scrollTop = 0;
@@ -174,7 +172,7 @@ function showFigures(row) {
     Score: figure(row.score),
     "Rank for the drug": at("drug_rank") && whole(at("drug_rank")),
     "Rank for the disease": at("disease_rank") && whole(at("disease_rank")),
-    "That rank in resamples": at("rank_low") && `${whole(at("rank_low"))} to ${whole(at("rank_high"))}`,
+    "That rank in resamples": at("rank_low") && [...new Set([at("rank_low"), at("rank_high")])].map(whole).join(" to "),
     "Hit rate in rehearsal": candidates.hit_rate && percent(row.hitRate),
     "Excess over popularity": row.excess?.toFixed(1),
   };
@@ -225,6 +223,16 @@ function showLinks(drug, disease, chains) {
   byId("links").replaceChildren(
     ...lines.flatMap(([name, links]) => [element("dt", {}, name), element("dd", {}, ...links)]),
   );
+}
+
+function showQuery(drug, disease, chains) {
+  const filled = (template, ends) => fill(template, (key) => ends[key].literal).join("");
+  const patterns = new Set(chains.map(({ shape, places }) => filled(shape.pattern, places.map((at) => nodes[at]))));
+  byId("query").querySelector("pre").textContent = [
+    ...[...patterns].map((pattern, number) => `MATCH path${number + 1} = ${pattern}`),
+    `OPTIONAL MATCH pair = ${filled(data.pairPattern, [drug, disease])}`,
+    "RETURN *",
+  ].join("\n");
 }
 
 let picture;
