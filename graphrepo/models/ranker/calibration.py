@@ -3,6 +3,7 @@
 import numpy as np
 from scipy.special import expit
 
+from graphrepo.models.ranker.committee import Committee
 from graphrepo.models.ranker.rehearsal import Rows
 from graphrepo.network import Floats
 
@@ -46,17 +47,18 @@ def degree_odds(rows: Rows, drug_degrees: Floats, disease_degrees: Floats) -> tu
     return found[0] + terms(drug_degrees) @ found[1:3], terms(disease_degrees) @ found[3:]
 
 
-def reliability(scores: Floats, rows: Rows) -> list[dict[str, float]]:
+def reliability(committee: Committee, rows: Rows) -> list[dict[str, float]]:
     """Bands of score, lowest first, in each of which the model expects about as many hidden treatments."""
-    order = np.argsort(scores, kind="stable")
-    scores, weights, hidden = scores[order], rows.weights[order], rows.hidden[order]
-    expected = weights * expit(scores)
+    order = np.argsort(committee.unseen, kind="stable")[: np.isfinite(committee.unseen).sum()]
+    scores, weights, hidden = committee.unseen[order], rows.weights[order], rows.hidden[order]
+    expected = weights * committee.chances(scores)
     count = int(np.clip(hidden.sum() // _LEAST_HITS, 2, _MOST_BANDS))
     bands = np.minimum(expected.cumsum() / expected.sum() * count, count - 1).astype(int)
     sums = np.column_stack([np.bincount(bands, part) for part in (weights, expected, hidden)])
     return [
         {
-            "score": float(np.log(due / max(pairs - due, 1e-9))),
+            # The score at which the band's own rate is expected, so that the curve passes through it.
+            "score": float(np.interp(due / pairs, expected / weights, scores)),
             "expected": float(due / pairs),
             "observed": float(hits / pairs),
             "pairs": round(pairs),

@@ -1,41 +1,45 @@
-"""The learner: a few small neural networks, each fitted without one part of the rehearsed pairs."""
+"""The learner: a few small neural networks, each fitted without one part of the rehearsed pairs.
+
+An unknown pair may be a treatment that nobody has found, so however strong the evidence, only some pairs
+are hidden treatments. A network therefore learns a ceiling for the odds beside its score. Far below the
+ceiling a score is the log-odds; near it the odds level off and the score goes on rising.
+"""
 
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 
 import numpy as np
 
-from graphrepo.models.ranker.rehearsal import Rows, Task
+from graphrepo.models.ranker.rehearsal import Rows
 from graphrepo.network import Floats, Positions
 from graphrepo.parallel import Workers
 
 _UNITS = 64
-_BATCH, _POSITIVES = 512, 100
-_RATE, _DECAY, _NOISE = 0.01, 0.1, 0.4
-_MOST_STEPS, _PASSES = 600, 20
+_BATCH, _POSITIVES = 256, 64
+_RATE, _DECAY, _NOISE = 0.008, 0.5, 0.4
+_PASSES, _LEAST_STEPS, _MOST_STEPS = 30, 100, 1500
+_GAIN = 1.5
 
 
 class Member(NamedTuple):
     """One hidden layer of rectified units, beside a linear term."""
 
     inward: Floats
-    biases: Floats
     outward: Floats
     linear: Floats
-    levels: Floats
-    """An intercept for each task, since hiding whole nodes makes treatments far more common."""
+    biases: Floats
+    intercept: Floats
+    ceiling: Floats
 
     def score(self, inputs: Floats) -> Floats:
         units = inputs @ self.inward
         units += self.biases
-        return np.maximum(units, 0, out=units) @ self.outward + inputs @ self.linear + self.levels[Task.PAIRS]
+        return np.maximum(units, 0, out=units) @ self.outward + inputs @ self.linear + self.intercept
 
     def contributions(self, inputs: Floats, reference: Floats) -> Floats:
         """Each input's gradient, integrated exactly from the reference. They sum to the change of score."""
         start, end = reference @ self.inward + self.biases, inputs @ self.inward + self.biases
-        active = (np.maximum(start, 0) + np.maximum(end, 0)) / (
-            np.abs(start) + np.abs(end) + np.float32(1e-12)
-        )
+        active = (np.maximum(start, 0) + np.maximum(end, 0)) / (np.abs(start) + np.abs(end) + 1e-12)
         return (inputs - reference) * (active @ (self.inward * self.outward).T + self.linear)
 
 
@@ -48,10 +52,11 @@ class Scaling(NamedTuple):
 
     @classmethod
     def of(cls, rows: Rows) -> Self:
-        gain = 3 / np.maximum(
-            np.abs(rows.features[rows.hidden]).mean(axis=0), np.abs(rows.features).mean(axis=0) + 1e-9
-        )
-        sample = np.arcsinh(rows.features[:: max(len(rows.features) // 20_000, 1)] * gain)
+        sample = rows.features[:: max(len(rows.features) // 20_000, 1)]
+        usual = np.abs(rows.features[rows.hidden]).mean(axis=0) + 0.3 * np.abs(sample).mean(axis=0)
+        # A feature that rehearsal never saw above 0 has no learned meaning, and is ignored.
+        gain = np.divide(_GAIN, usual, out=np.zeros_like(usual), where=usual > 1e-12)
+        sample = np.arcsinh(sample * gain)
         return cls(gain, sample.mean(axis=0), sample.std(axis=0) + 0.05)
 
     def __call__(self, features: Floats) -> Floats:
@@ -66,68 +71,93 @@ class Scaling(NamedTuple):
 class Committee:
     scaling: Scaling
     members: list[Member]
-    left_out: Positions
-    """For each rehearsed row, the member that never saw its pair."""
+    unseen: Floats
+    """Each rehearsed row's score by the member that never saw its pair."""
 
     @classmethod
     def fit(cls, rows: Rows, size: int, rng: np.random.Generator, jobs: int) -> Self:
         scaling = Scaling.of(rows)
+        inputs = np.ascontiguousarray(scaling(rows.features))
+        # Hidden pairs are dealt out first, so that every member has its share of them.
         pairs, inverse = np.unique(rows.pair, return_inverse=True)
-        left_out = rng.integers(size, size=len(pairs))[inverse]
+        order = np.argsort(rng.random(len(pairs)) - np.isin(pairs, rows.pair[rows.hidden]))
+        left_out = (np.argsort(order) % max(size, 5))[inverse]
         lessons = [
             (np.flatnonzero(left_out != number), child) for number, child in enumerate(rng.spawn(size))
         ]
-        scaled = rows._replace(features=scaling(rows.features))
-        return cls(scaling, list(Workers(jobs).map(_train, scaled, lessons, "Learning")), left_out)
+        members = list(Workers(jobs).map(_train, rows._replace(features=inputs), lessons, "Learning"))
+        unseen = np.full(len(inputs), np.nan)
+        for number, member in enumerate(members):
+            unseen[left_out == number] = member.score(inputs[left_out == number])
+        return cls(scaling, members, unseen)
 
-    def score(self, inputs: Floats) -> Floats:
+    def score(self, features: Floats) -> Floats:
+        inputs = self.scaling(features)
         return np.mean([member.score(inputs) for member in self.members], axis=0)
 
-    def unseen_scores(self, rows: Rows) -> Floats:
-        scores = np.empty(len(self.left_out))
-        for number, member in enumerate(self.members):
-            unseen = self.left_out == number
-            scores[unseen] = member.score(self.scaling(rows.features[unseen]))
-        return scores
+    def contributions(self, features: Floats) -> Floats:
+        """Against a pair whose every feature is 0."""
+        inputs, nothing = self.scaling(features), self.scaling(np.zeros_like(features[:1]))
+        return np.mean([member.contributions(inputs, nothing) for member in self.members], axis=0)
+
+    def chances(self, scores: Floats) -> Floats:
+        """That a pair with this score is a hidden treatment."""
+        odds = np.exp(_capped(scores.astype(float), np.mean([member.ceiling for member in self.members])))
+        return odds / (1 + odds)
+
+
+def _capped(scores: Floats, ceiling: Floats | np.floating) -> Floats:
+    return -np.logaddexp(-scores, -ceiling)
+
+
+def _sigmoid(values: Floats) -> Floats:
+    return 0.5 + 0.5 * np.tanh(values / 2)
+
+
+def _laid_out(flat: Floats, width: int) -> Member:
+    """Views of one array, so that the optimiser updates all of a member at once."""
+    inward, *rest = np.split(flat, np.cumsum([width * _UNITS, _UNITS, width, _UNITS, 1]))
+    return Member(inward.reshape(width, _UNITS), *rest)
 
 
 def _train(rows: Rows, lesson: tuple[Positions, np.random.Generator], _threads: int) -> Member:
-    """Adam on the logistic loss. An offset undoes the sampling, so that scores are log-odds among all pairs."""
+    """Adam on the logistic loss, with noise on the inputs. An offset undoes the sampling of the pairs."""
     seen, rng = lesson
     positives, negatives = seen[rows.hidden[seen]], seen[~rows.hidden[seen]]
-    width = rows.features.shape[1]
-    steps = int(np.clip(_PASSES * len(positives) // _POSITIVES, 60, _MOST_STEPS))
+    steps = int(np.clip(_PASSES * len(positives) // _POSITIVES, _LEAST_STEPS, _MOST_STEPS))
+    draws = rng.choice(positives, (steps, _POSITIVES)), rng.choice(negatives, (steps, _BATCH - _POSITIVES))
+    labels = (np.arange(_BATCH) < _POSITIVES).astype(np.float32)
     oversampling = _POSITIVES / len(positives) * len(negatives) / (_BATCH - _POSITIVES)
     offsets = np.log(oversampling / rows.chance).astype(np.float32)
-    levels = np.array([-offsets[rows.task == task].mean() - 2 if task in rows.task else 0 for task in Task])
-    start = (
-        rng.normal(0, 0.5 / width**0.5, (width, _UNITS)),
-        np.zeros(_UNITS),
-        rng.normal(0, 0.5 / _UNITS**0.5, _UNITS),
-    )
-    member = Member(*(part.astype(np.float32) for part in (*start, np.zeros(width), levels)))
-    moments = [(np.zeros_like(part), np.zeros_like(part)) for part in member]
-    labels = np.arange(_BATCH) < _POSITIVES
-    noise = rng.standard_normal((8 * _BATCH, width), np.float32) * np.float32(_NOISE)
-    batches = np.hstack(
-        [rng.choice(positives, (steps, _POSITIVES)), rng.choice(negatives, (steps, _BATCH - _POSITIVES))]
-    )
-    for step, batch in enumerate(batches, 1):
-        inputs = rows.features[batch]
-        inputs += noise[rng.integers(len(noise) - _BATCH) :][:_BATCH]
+    width = rows.features.shape[1]
+    noise = rng.standard_normal((16 * _BATCH, width), np.float32) * _NOISE
+
+    flat, gradient, first, second = np.zeros((4, (width + 2) * _UNITS + width + 2), np.float32)
+    member, slopes = _laid_out(flat, width), _laid_out(gradient, width)
+    decayed = flat[: (width + 1) * _UNITS + width]
+    member.inward[:] = rng.normal(0, 0.5 / width**0.5, member.inward.shape)
+    member.outward[:] = rng.normal(0, 0.5 / _UNITS**0.5, _UNITS)
+    member.intercept[:], member.ceiling[:] = -offsets.mean() - 2, -0.7
+    shifts = rng.integers(len(noise) - _BATCH, size=steps)
+    for step, (batch, shift) in enumerate(zip(np.hstack(draws), shifts, strict=True), 1):
+        inputs = rows.features.take(batch, axis=0)
+        inputs += noise[shift : shift + _BATCH]
         units = np.maximum(inputs @ member.inward + member.biases, 0)
-        scores = (
-            units @ member.outward + inputs @ member.linear + member.levels[rows.task[batch]] + offsets[batch]
+        scores = units @ member.outward + inputs @ member.linear + member.intercept
+        errors = (_sigmoid(_capped(scores, member.ceiling) + offsets[batch]) - labels) / _BATCH
+        below = errors * _sigmoid(member.ceiling - scores)
+        inner = below[:, None] * member.outward
+        inner *= units > 0
+        np.matmul(inputs.T, inner, out=slopes.inward)
+        slopes.outward[:], slopes.linear[:], slopes.biases[:] = (
+            below @ units,
+            below @ inputs,
+            inner.sum(axis=0),
         )
-        errors = (0.5 + 0.5 * np.tanh(scores / 2) - labels) / _BATCH
-        inner = np.outer(errors, member.outward) * (units > 0)
-        by_task = np.bincount(rows.task[batch], errors, len(Task))
-        gradients = inputs.T @ inner, inner.sum(axis=0), errors @ units, errors @ inputs, by_task
+        slopes.intercept[:], slopes.ceiling[:] = below.sum(), (errors - below).sum()
         rate = _RATE * min(step / 30, 1.01 - step / steps)
-        for part, (first, second), gradient, decay in zip(
-            member, moments, gradients, (1, 0, 1, 1, 0), strict=True
-        ):
-            first += 0.1 * (gradient - first)
-            second += 0.01 * (gradient * gradient - second)
-            part -= rate * (first / (np.sqrt(second / (1 - 0.99**step)) + 1e-7) + decay * _DECAY * part)
+        first += 0.1 * (gradient - first)
+        second += 0.01 * (gradient * gradient - second)
+        decayed *= 1 - rate * _DECAY
+        flat -= first * (rate * (1 - 0.99**step) ** 0.5) / (np.sqrt(second) + 1e-7)
     return member

@@ -5,21 +5,19 @@ from enum import IntEnum
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from graphrepo.models.ranker.evidence import Graph
-from graphrepo.models.ranker.planes import Pairs, row_blocks, with_values
+from graphrepo.models.ranker.planes import Pairs
 from graphrepo.models.ranker.screen import Screen
+from graphrepo.models.ranker.sparse import Mask, row_blocks, with_values
 from graphrepo.network import Floats, Positions
-
-Mask = NDArray[np.bool_]
 
 FOLDS = 10
 _NODE_FOLDS = 5
 _NEGATIVES = 20
 # More hidden treatments than this add time and no accuracy.
-_ENOUGH = 4000
+_ENOUGH = 8000
 
 
 class Task(IntEnum):
@@ -35,9 +33,7 @@ class Round(NamedTuple):
     rng: np.random.Generator
 
     def visible(self, treats: csr_array) -> csr_array:
-        known = with_values(treats, ~self.hidden).copy()
-        known.eliminate_zeros()
-        return known
+        return with_values(treats, ~self.hidden)
 
 
 class Rows(NamedTuple):
@@ -47,7 +43,6 @@ class Rows(NamedTuple):
     hidden: Mask
     chance: Floats
     """With which the pair would be drawn if it were unknown."""
-    task: Positions
     pair: Positions
     screened: Floats
     degrees: Floats
@@ -58,15 +53,12 @@ class Rows(NamedTuple):
         """How many pairs each row stands for."""
         return np.where(self.hidden, 1, 1 / self.chance)
 
-    def where(self, kept: Mask) -> "Rows":
-        return Rows(*(column[kept] for column in self))
-
     @staticmethod
     def joined(parts: Iterable["Rows"]) -> "Rows":
         return Rows(*map(np.concatenate, zip(*parts, strict=True)))
 
 
-def rounds(treats: csr_array, rng: np.random.Generator) -> list[Round]:
+def rounds(treats: csr_array, rng: np.random.Generator) -> dict[Task, list[Round]]:
     """Folds of pairs, then folds of whole nodes for a side on which some node has no treatment."""
     drugs, diseases = treats.nonzero()
     plan: list[tuple[Task, Any, int]] = [(Task.PAIRS, np.arange(treats.nnz), FOLDS)]
@@ -77,11 +69,11 @@ def rounds(treats: csr_array, rng: np.random.Generator) -> list[Round]:
         nodes, units = np.unique(ends, return_inverse=True)
         if len(nodes) < size:
             plan.append((task, units, _NODE_FOLDS))
-    found = []
+    found = {}
     for task, units, folds in plan:
         fold_of = (rng.permutation(units.max() + 1) % folds)[units]
         needed = min(folds, -(-_ENOUGH * folds // treats.nnz))
-        found += [Round(task, fold_of == fold, child) for fold, child in enumerate(rng.spawn(needed))]
+        found[task] = [Round(task, fold_of == fold, child) for fold, child in enumerate(rng.spawn(needed))]
     return found
 
 
@@ -92,7 +84,7 @@ def rehearse(graph: Graph, played: Round, jobs: int) -> Rows:
     table = evidence.at(pairs, jobs)
     degrees = np.column_stack([table.drug_traits[pairs.drugs, 0], table.disease_traits[pairs.diseases, 0]])
     codes = np.ravel_multi_index(pairs, treats.shape)
-    return Rows(table.features(), hidden, chance, np.full(len(codes), played.task), codes, screened, degrees)
+    return Rows(table.features(), hidden, chance, codes, screened, degrees)
 
 
 def _draw(screen: Screen, treats: csr_array, played: Round) -> tuple[Pairs, Mask, Floats, Floats]:

@@ -11,8 +11,7 @@ from scipy.sparse import csr_array
 
 from graphrepo.models.base import ALL, Arrays
 from graphrepo.models.ranker.planes import Pairs
-from graphrepo.models.ranker.screen import Screen
-from graphrepo.models.ranker.side import POPULARITY
+from graphrepo.models.ranker.screen import POPULARITY, Screen
 from graphrepo.network import Floats, Positions
 
 BASELINE = "baseline"

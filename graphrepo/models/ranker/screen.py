@@ -12,8 +12,11 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array, hstack, vstack
 
 from graphrepo.models.base import ALL, Arrays
-from graphrepo.models.ranker.planes import Pairs, Plane, row_blocks, strongest
+from graphrepo.models.ranker.planes import Pairs, Plane
+from graphrepo.models.ranker.sparse import row_blocks, strongest
 from graphrepo.network import Floats
+
+POPULARITY = "popularity"
 
 _PRIOR_WEIGHT = 0.3
 

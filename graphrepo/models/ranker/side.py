@@ -3,130 +3,115 @@
 No node is its own neighbour, so a pair's own edge never votes for it.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array, vstack
+from scipy.sparse import csr_array
 
-from graphrepo import similarity
 from graphrepo.models.ranker import regression
-from graphrepo.models.ranker.planes import (
-    Factor,
-    Plane,
-    places_of,
-    row_blocks,
-    rows_of,
-    scaled,
-    strongest,
-    with_values,
-)
+from graphrepo.models.ranker.neighbours import Neighbours
+from graphrepo.models.ranker.planes import Plane
+from graphrepo.models.ranker.sparse import Mask, as_vote, places_of, pruned, rows_of, scaled, with_values
 from graphrepo.network import Floats
 
-NEIGHBOURS = 50
-_CLOSE = 10
-POPULARITY = "popularity"
 SHARED = "shared treatments"
+
+_REGRESSORS = 16
+_CLOSE, _CLOSE_COSINE = 10, 0.3
 
 
 class Flow(NamedTuple):
-    """What one side yields for one set of visible treatments. Planes have this side's nodes as rows."""
+    """What one side gives for one set of visible treatments. Its own nodes are the rows."""
 
     planes: list[Plane]
-    traits: list[Floats]
-    """A value for each node."""
     alike: csr_array
-    """Rows that sum to about 1 over the most similar nodes."""
+    """A vote of the most similar nodes, mostly the first few."""
     wide: csr_array
+    """The same, more evenly spread."""
     sharing: csr_array
-    """The same over the nodes that share treatments."""
+    """A vote of the nodes that share treatments."""
     close: csr_array
+    """Ones at the nodes that a reader would take for evidence."""
+    steps: csr_array
+    """Where a random walk may go next, among all nodes."""
 
 
 class Side:
-    """The neighbours of each node, among those with a known treatment."""
-
-    def __init__(
-        self, noun: str, views: Mapping[str, similarity.Resemblance], links: csr_array, exact: bool
-    ) -> None:
-        size = links.shape[0]
-        self.kind = f"similar {noun}s"
-        self.treated = np.flatnonzero(np.diff(links.indptr))
-        covered = [similarity.covered(view, size).astype(np.float32) for view in views.values()]
-        lists: dict[str, list[csr_array]] = {f"{self.kind} ({name})": [] for name in views}
-        blended, kernel = [], []
-        for rows in row_blocks(size, size):
-            nodes = np.arange(size)[rows]
-            others = nodes[:, None] != self.treated
-            total = np.zeros(others.shape, np.float32)
-            for parts, view in zip(lists.values(), views.values(), strict=True):
-                block = similarity.dense(view, size, rows)[:, self.treated].astype(np.float32) * others
-                parts.append(strongest(block, NEIGHBOURS))
-                total += block
-            total /= max(len(covered), 1)
-            blended.append(strongest(total, NEIGHBOURS))
-            if exact:
-                kernel.append(total)
-        self.blended = vstack(blended, format="csr")
-        self.lists = {kind: vstack(parts, format="csr") for kind, parts in lists.items()}
-        if len(views) == 1:
-            self.kind = next(iter(self.lists))
-        elif views:
-            self.lists[self.kind] = self.blended
-        self.kernel = regression.valid_kernel(np.vstack(kernel), self.treated) if exact else None
+    def __init__(self, noun: str, neighbours: Neighbours) -> None:
+        self.neighbours, self.treated = neighbours, neighbours.treated
+        self.kinds = {view: f"similar {noun}s ({view.replace('_', ' ')})" for view in neighbours.by_view}
+        self.kind = next(iter(self.kinds.values())) if len(self.kinds) == 1 else f"similar {noun}s"
+        self._local = neighbours.neighbourhoods @ neighbours.neighbourhoods[self.treated].T
+        if neighbours.mean is not None:
+            self._kernels = regression.valid_kernel(neighbours.mean, self.treated), self._local.toarray()
 
     def flow(self, links: csr_array) -> Flow:
-        degrees = links.sum(axis=1).astype(np.float32)
-        partners = np.maximum(links.sum(axis=0), 1).astype(np.float32)
         voters = links[self.treated]
-        active = (degrees[self.treated] > 0).astype(np.float32)
-        planes = []
-
-        def add(kind: str, weights: Factor, root: float = 1, right: csr_array = voters) -> None:
-            planes.append(Plane(kind, weights, right, root))
-
-        def vote(matrix: csr_array, weights: Floats, doubt: float) -> csr_array:
-            weighted = with_values(matrix, weights)
-            return scaled(weighted, 1 / (weighted @ active + doubt))
-
-        def steep(near: csr_array) -> csr_array:
-            return vote(near, near.data**2 / (1 + places_of(near)), 0.01)
-
-        def gentle(near: csr_array) -> csr_array:
-            return vote(near, near.data / (5 + places_of(near)), 1e-6)
-
-        overlap = self._without_self(links @ voters.T)
-        lengths = np.maximum(degrees, 1) ** -0.5
+        active = np.diff(voters.indptr) > 0
+        lengths = np.maximum(np.diff(links.indptr), 1, dtype=np.float32) ** -0.5
+        overlap = links @ voters.T
         cosine = scaled(overlap, lengths, lengths[self.treated])
-        sharing = vote(cosine, cosine.data**2, 0.1)
-        add(SHARED, sharing)
-        add(SHARED, cosine, right=scaled(voters, columns=partners**-0.5))
-        add(SHARED, with_values(cosine, cosine.data**6), 1 / 3)
-        for kind, near in self.lists.items():
-            add(kind, steep(near))
-            add(kind, gentle(near))
-            add(kind, with_values(near, near.data**6), 1 / 3)
-        if self.kernel is not None:
-            counts = (links @ voters.T).toarray()
-            angles = counts * lengths[:, None] * lengths[self.treated]
-            solve = regression.Solver(self.treated, active > 0)
-            add(SHARED, solve(counts, 5))
-            if self.lists:
-                add(self.kind, solve(counts + 4 * self.kernel, 8))
-                add(self.kind, solve((angles + 0.2) * self.kernel, 0.7))
-                add(self.kind, self.kernel * self._others, right=scaled(voters, columns=1 / partners))
-        alike = steep(self.blended)
-        traits = [degrees, degrees == 0, degrees == 1, alike @ degrees[self.treated]]
-        close = with_values(self.blended, places_of(self.blended) < _CLOSE) + with_values(
-            cosine, cosine.data >= 0.3
+        cosine = with_values(cosine, cosine.data * (rows_of(cosine) != self.treated[cosine.indices]))
+        sharing = as_vote(cosine, cosine.data**2, 0.1)
+        planes = [Plane(SHARED, sharing, voters, tracked=True), _best(SHARED, cosine, voters)]
+
+        blended = scaled(self.neighbours.blended, columns=active)
+        alike, wide = _steep(blended), as_vote(blended, blended.data / (5 + places_of(blended)), 1e-6)
+        steps = _among_first(blended, 15) / 2
+        for view, kind in self.kinds.items():
+            near = scaled(self.neighbours.by_view[view], columns=active)
+            steps += _among_first(near, 7) / (2 * len(self.kinds))
+            if len(self.kinds) > 1:
+                planes += [Plane(kind, _steep(near), voters), _best(kind, near, voters)]
+        if self.kinds:
+            mean = blended if self.neighbours.mean is None else self.neighbours.mean
+            per_partner = scaled(voters, columns=1 / np.maximum(voters.sum(axis=0), 1))
+            planes += [
+                Plane(self.kind, alike, voters, tracked=True),
+                Plane(self.kind, wide, voters),
+                _best(self.kind, blended, voters),
+                Plane(self.kind, mean, per_partner, tracked=True),
+            ]
+        if self.neighbours.mean is None:
+            fitted = self._fit_nearest(overlap, cosine, blended)
+        else:
+            fitted = self._fit_all(overlap.toarray(), lengths, active)
+        for number, weights in enumerate(fitted):
+            planes.append(Plane(self.kind if number else SHARED, weights, voters, tracked=not number))
+
+        close = with_values(blended, places_of(blended) < _CLOSE) + with_values(
+            cosine, cosine.data >= _CLOSE_COSINE
         )
-        return Flow(planes, traits, alike, gentle(self.blended), sharing, close.sign())
+        steps = csr_array((steps.data, self.treated[steps.indices], steps.indptr), shape=(len(lengths),) * 2)
+        return Flow(planes, alike, wide, sharing, close.sign(), steps)
 
-    @property
-    def _others(self) -> Floats:
-        return np.arange(self.blended.shape[0])[:, None] != self.treated
+    def _fit_all(self, overlap: Floats, lengths: Floats, active: Mask) -> Iterator[Floats | csr_array]:
+        """Kernels of treatments plus similarity, of their product, and of neighbourhoods."""
+        similar, local = self._kernels
+        yield regression.on_all(overlap + 4 * similar, 8, self.treated, active)
+        if self.kinds:
+            cosine = overlap * lengths[:, None] * lengths[self.treated]
+            yield regression.on_all((cosine + 0.2) * similar, 0.7, self.treated, active)
+            yield regression.on_all(local, 0.5, self.treated, active)
 
-    def _without_self(self, matrix: csr_array) -> csr_array:
-        matrix.data[rows_of(matrix) == self.treated[matrix.indices]] = 0
-        matrix.eliminate_zeros()
-        return matrix
+    def _fit_nearest(
+        self, overlap: csr_array, cosine: csr_array, blended: csr_array
+    ) -> Iterator[Floats | csr_array]:
+        nearest = pruned(cosine, _REGRESSORS) + _among_first(blended, _REGRESSORS)
+        yield regression.on_nearest(overlap + 4 * self._local, 6, self.treated, nearest)
+        if self.kinds:
+            yield regression.on_nearest(self._local, 0.5, self.treated, _among_first(blended, _REGRESSORS))
+
+
+def _steep(near: csr_array) -> csr_array:
+    return as_vote(near, near.data**2 / (1 + places_of(near)), 0.01)
+
+
+def _among_first(near: csr_array, count: int) -> csr_array:
+    return as_vote(near, near.data**2 * (places_of(near) < count), 1e-3)
+
+
+def _best(kind: str, near: csr_array, voters: csr_array) -> Plane:
+    """The root of a sum of high powers: nearly the best single neighbour, but still a product."""
+    return Plane(kind, with_values(near, (near.data**2) ** 3), voters, np.cbrt)
