@@ -141,7 +141,7 @@ def _connect(address: str) -> Any:
     try:
         from distributed import Client
     except ImportError:
-        raise InputError("A scheduler needs Dask: pip install 'graphrepo[dask]'.") from None
+        raise InputError("A scheduler needs Dask: install graphrepo[dask].") from None
     try:
         return Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:

@@ -10,7 +10,6 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from scipy.sparse.csgraph import connected_components
 
 from graphrepo.network import Positions, adjacency
 from graphrepo.schema import SEPARATOR
@@ -76,6 +75,8 @@ def _adopt_namespaces(rows: pd.DataFrame) -> None:
 
 
 def _clusters(rows: pd.DataFrame) -> tuple[Positions, list[Ambiguity]]:
+    from scipy.sparse.csgraph import connected_components  # Slow to import, and only loads need it.
+
     xrefs = rows["xrefs"][rows["xrefs"] != ""].str.split(SEPARATOR).explode().astype("str")
     links = _identified(xrefs)
     codes, keys = pd.factorize(pd.concat([rows["key"], links["key"]]))

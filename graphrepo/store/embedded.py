@@ -1,6 +1,7 @@
 """The store with no server: one ladybug file. The live file is only ever opened to read."""
 
 import re
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from decimal import Decimal
@@ -20,8 +21,8 @@ from graphrepo.store.embedded_writing import apply, attachment_table, create_tab
 from graphrepo.store.graph import Graph
 
 # The engine's defaults reserve 8 TB of address space and most of the memory.
-MAX_FILE_BYTES = 2**34
-BUFFER_BYTES = 2**31
+MAX_FILE_BYTES = 2**36
+BUFFER_BYTES = 2**32
 
 # A read-only database still runs COPY TO, EXPORT and INSTALL, which write or download files.
 READING = re.compile(
@@ -107,10 +108,9 @@ class EmbeddedStore:
 
     @contextmanager
     def _connected(self, path: Path | None, read_only: bool = False) -> Iterator[ladybug.Connection]:
-        limits: dict[str, Any] = {"buffer_pool_size": BUFFER_BYTES, "max_db_size": MAX_FILE_BYTES}
         try:
             with (
-                ladybug.Database(path, read_only=read_only, **limits) as database,
+                ladybug.Database(path, read_only=read_only, **_reservations()) as database,
                 ladybug.Connection(database) as connection,
             ):
                 yield connection
@@ -124,6 +124,17 @@ class EmbeddedStore:
                 if read_only
                 else f"Cannot write {self.path}: {error}\nNothing has changed. Check the free disk space and memory."
             ) from None
+
+
+def _reservations() -> dict[str, Any]:
+    """Address space, not memory. Under `ulimit -v` each is a power of two near an eighth of the limit."""
+    share = MAX_FILE_BYTES
+    if sys.platform != "win32":
+        import resource
+
+        if (limit := resource.getrlimit(resource.RLIMIT_AS)[0]) != resource.RLIM_INFINITY:
+            share = 2 ** (limit.bit_length() - 4)
+    return {"max_db_size": min(share, MAX_FILE_BYTES), "buffer_pool_size": min(share, BUFFER_BYTES)}
 
 
 def _plain(value: Any) -> Any:

@@ -44,6 +44,8 @@ def create_tables(connection: Any, catalog: Catalog) -> None:
 
 
 def apply(connection: Any, change: Change) -> None:
+    # Outside a transaction each COPY makes a checkpoint, and each checkpoint leaves dead pages in the file.
+    connection.execute("BEGIN TRANSACTION")
     create_tables(connection, change.catalog)
     for key in set(change.before.attachments.values()) - set(change.catalog.attachments.values()):
         connection.execute(f"DROP TABLE {attachment_table(key)}")
@@ -59,6 +61,7 @@ def apply(connection: Any, change: Change) -> None:
     connection.execute("CREATE NODE TABLE Graphrepo(id SERIAL PRIMARY KEY, format INT64, catalog STRING)")
     rows = pa.table({"format": [FORMAT], "catalog": [change.catalog.to_json()]})
     connection.execute("COPY Graphrepo FROM $rows", {"rows": rows})
+    connection.execute("COMMIT")
     connection.execute("CHECKPOINT")
 
 

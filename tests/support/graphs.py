@@ -51,4 +51,4 @@ def predicted(db):
 
 
 def ids(db, label):
-    return [own for (own,) in rows(db, f"MATCH (n:{label}) WHERE n.id IS NOT NULL RETURN n.id")]
+    return [own for (own,) in rows(db, f"MATCH (n:`{label}`) WHERE n.id IS NOT NULL RETURN n.id")]
