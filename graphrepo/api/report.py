@@ -69,8 +69,9 @@ def report(
         network = networks.network(graph, details=True)
         return listed(network, kept, partial(edge_sources, graph, network)), graph.catalog.sources
 
+    sources: dict[str, dict[str, str]] = {}
     if isinstance(run, Run) and run.network:
-        (title, found), sources = listed(run.network, run, None), {}
+        title, found = listed(run.network, run, None)
     else:
         (title, found), sources = looking(db, look)
     page = render(title, found, _performance(found, folds, jobs), sources)

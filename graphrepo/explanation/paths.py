@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from graphrepo.metapaths import Step, steps_from
 from graphrepo.network import Floats, Network, Positions
-from graphrepo.schema import CORE_RELATIONS, DISEASE, DRUG
+from graphrepo.schema import CONTRAINDICATIONS, CORE_RELATIONS, DISEASE, DRUG
 
 # What an edge other than TREATS, BINDS and CAUSES counts for: it says less about a mechanism.
 INDIRECT = 0.5
@@ -128,7 +128,9 @@ class _Numbered:
         self.bounds = np.cumsum([0, *map(len, network.nodes.values())])
         self.offsets = dict(zip(network.nodes, self.bounds, strict=False))
         self.size = int(self.bounds[-1])
-        self.steps = [step for node_type in network.nodes for step in steps_from(network, node_type)]
+        steps = (step for node_type in network.nodes for step in steps_from(network, node_type))
+        # A path is offered as a reason for a pair, and a contraindication is none.
+        self.steps = [step for step in steps if step.relation not in CONTRAINDICATIONS]
 
     def mask(self, nodes: Positions) -> Mask:
         mask = np.zeros(self.size, bool)

@@ -16,7 +16,6 @@ _VERBS = {
     "TREATS": ("treats", "is treated by"),
     "BINDS": ("binds", "is bound by"),
     "PALLIATES": ("palliates", "is palliated by"),
-    "CONTRAINDICATED_FOR": ("is contraindicated for", "is a contraindication of"),
     "HAS_SIDE_EFFECT": ("has the side effect", "is a side effect of"),
     "IN_CLASS": ("is in the class", "includes"),
     "PARTICIPATES_IN": ("takes part in", "involves"),

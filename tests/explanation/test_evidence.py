@@ -9,7 +9,7 @@ from support.networks import planted
 
 from graphrepo.explanation import Evidence, best_reasons
 from graphrepo.network import Network, Similarity, View, adjacency
-from graphrepo.schema import BINDS, CAUSES, INTERACTS, PALLIATES, TREATS, TRIALLED, Relation
+from graphrepo.schema import BINDS, CAUSES, CONTRAINDICATED, INTERACTS, PALLIATES, TREATS, TRIALLED, Relation
 
 REGULATES = Relation("Protein", "REGULATES", "Protein")
 RESEMBLES = Relation("Drug", "RESEMBLES", "Drug", symmetric=True)
@@ -109,6 +109,10 @@ def small(edges, similarities=None):
             "X binds P; Q cleaves P; Q is linked to D",
         ),
         ({BINDS: "XP YP ZP XQ ZQ", TREATS: "YD ZD"}, "X binds Q, as does Z, which treats D"),
+        (
+            {BINDS: "XP YP", CONTRAINDICATED: "YD"},
+            "No short path or similar treatment in the graph links the two.",
+        ),
         ({TREATS: "XD"}, "No short path or similar treatment in the graph links the two."),
         ({BINDS: "XP YP", TRIALLED: "YD"}, "No short path or similar treatment in the graph links the two."),
     ],

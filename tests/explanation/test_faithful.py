@@ -15,8 +15,17 @@ from graphrepo.sources.merge import network_of
 
 
 @pytest.fixture(scope="module")
-def run(shared_data):
-    return graphrepo.fit(network_of(loaders.read("emp-svd", [shared_data / "emp-svd"])), jobs=1)
+def network(shared_data):
+    return network_of(loaders.read("emp-svd", [shared_data / "emp-svd"]))
+
+
+@pytest.fixture(scope="module")
+def top(network):
+    """The drugs, diseases and scores of the ranker's best 20."""
+    scores = scores_without(network, [])
+    scores[network.treats.nonzero()] = -np.inf
+    best = np.unravel_index(np.argsort(-scores, axis=None)[:20], scores.shape)
+    return *best, scores[best]
 
 
 def edges_in_the_files(folder):
@@ -36,13 +45,14 @@ def edges_in_the_files(folder):
     }
 
 
-def test_every_path_shown_is_in_the_authors_files(run, shared_data):
+def test_every_path_shown_is_in_the_authors_files(network, top, shared_data):
     edges = edges_in_the_files(shared_data / "emp-svd")
-    for candidate in graphrepo.predict(run=run).itertuples():
-        paths = graphrepo.explain(candidate.drug_id, candidate.disease_id, run=run)["nodes"]
+    run = graphrepo.fit(network, "degree", jobs=1)  # Paths are the same for every model.
+    for pair in zip(network.drugs[top[0]], network.diseases[top[1]], strict=True):
+        paths = graphrepo.explain(*pair, run=run)["nodes"]
         assert len(paths)
         for nodes in paths:
-            assert (nodes[0], nodes[-1]) == (candidate.drug_id, candidate.disease_id)
+            assert (nodes[0], nodes[-1]) == pair
             assert all(frozenset(ends) in edges for ends in pairwise(nodes))
 
 
@@ -61,19 +71,19 @@ def removals(network, drugs, diseases, rng):
     return strongest, other
 
 
-def scores_without(network, edges, drugs, diseases, model="ranker"):
+def scores_without(network, edges):
     matrices = {relation: matrix.copy() for relation, matrix in network.edges.items()}
     for relation, head, tail in edges:
         matrices[relation][head, tail] = 0
         matrices[relation].eliminate_zeros()
-    scorer = models.build(model).fit(replace(network, edges=matrices), Context(np.random.default_rng(0)))
-    return scorer.score()[drugs, diseases]
+    scorer = models.build("ranker").fit(replace(network, edges=matrices), Context(np.random.default_rng(0)))
+    return scorer.score()
 
 
-def test_removing_the_strongest_evidence_lowers_the_score_most(run):
-    drugs, diseases, scores = (run.candidates[name].to_numpy()[:20] for name in ("drug", "disease", "score"))
-    removed = removals(run.network, drugs, diseases, np.random.default_rng(0))
-    strongest, other = (scores - scores_without(run.network, edges, drugs, diseases) for edges in removed)
+def test_removing_the_strongest_evidence_lowers_the_score_most(network, top):
+    drugs, diseases, scores = top
+    removed = removals(network, drugs, diseases, np.random.default_rng(0))
+    strongest, other = (scores - scores_without(network, edges)[drugs, diseases] for edges in removed)
     print(
         f"{len(removed[0])} edges: the mean score falls by {strongest.mean():.2f} against {other.mean():.2f}"
     )

@@ -101,7 +101,7 @@ function columns() {
   ];
   const reason = (row) => chainsOf(row.id).slice(0, 1).map((chain) => sentence(chain))[0] ?? data.noEvidence;
   return [
-    column("#", "rank", (row) => String(row.rank), { width: 16 + 10 * Math.max(3, `${rows.length}`.length) }),
+    wide && column("#", "rank", (row) => String(row.rank), { width: 16 + 10 * Math.max(3, `${rows.length}`.length) }),
     column("Drug", "drug", drug, { widthGrow: 3 }),
     column("Disease", "disease", (row) => nodes[candidates.disease[row.id]].name, { widthGrow: wide ? 3 : 2.5 }),
     column("Score", "score", (row) => figure(row.score), number(wide ? 100 : 78)),
