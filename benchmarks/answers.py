@@ -11,8 +11,9 @@ QUESTIONS = (("predict", "--disease", "breast cancer"), ("explain", "metformin",
 
 
 def answers(store: str, db: str) -> Iterator[Row]:
+    # Several repeats, since a new server is slow until it has planned and compiled each query.
     for words in QUESTIONS:
-        usage = in_new_process("-m", "graphrepo", *words, "--db", db, repeats=3)
+        usage = in_new_process("-m", "graphrepo", *words, "--db", db, repeats=7)
         yield Row(f"{words[0]} on Hetionet, {store}", usage.seconds, FLOOR, floor(db), usage.peak_mib)
 
 
