@@ -1,6 +1,6 @@
 """A Source as plain sets and dictionaries, for assertions."""
 
-from graphrepo.sources.source import SEPARATOR
+from graphrepo.schema import SEPARATOR
 
 
 def pairs(source, relation):
