@@ -10,7 +10,7 @@ from graphrepo.network import Floats
 _MOST_BANDS, _LEAST_HITS = 12, 15
 
 
-def logistic(inputs: Floats, rows: Rows) -> Floats:
+def _logistic(inputs: Floats, rows: Rows) -> Floats:
     """The intercept and slopes of a lightly ridged logistic regression, among all pairs."""
     design, weights = np.column_stack([np.ones(len(inputs)), inputs]), rows.weights
     ridge = np.diag([0, *np.ones(inputs.shape[1])])
@@ -43,7 +43,7 @@ def degree_odds(rows: Rows, drug_degrees: Floats, disease_degrees: Floats) -> tu
     def terms(degrees: Floats) -> Floats:
         return np.column_stack([np.log1p(degrees), degrees == 0])
 
-    found = logistic(np.hstack([terms(degrees) for degrees in rows.degrees.T]), rows)
+    found = _logistic(np.hstack([terms(degrees) for degrees in rows.degrees.T]), rows)
     return found[0] + terms(drug_degrees) @ found[1:3], terms(disease_degrees) @ found[3:]
 
 

@@ -16,8 +16,8 @@ from graphrepo.parallel import Workers
 
 _UNITS = 64
 _BATCH, _POSITIVES = 256, 64
-_RATE, _DECAY, _NOISE = 0.008, 0.5, 0.4
-_PASSES, _LEAST_STEPS, _MOST_STEPS = 30, 100, 1500
+_RATE, _DECAY, _NOISE = 0.008, 0.2, 0.3
+_LEAST_STEPS, _MOST_STEPS = 100, 2000
 _GAIN = 1.5
 
 
@@ -124,7 +124,8 @@ def _train(rows: Rows, lesson: tuple[Positions, np.random.Generator], _threads: 
     """Adam on the logistic loss, with noise on the inputs. An offset undoes the sampling of the pairs."""
     seen, rng = lesson
     positives, negatives = seen[rows.hidden[seen]], seen[~rows.hidden[seen]]
-    steps = int(np.clip(_PASSES * len(positives) // _POSITIVES, _LEAST_STEPS, _MOST_STEPS))
+    # The fewer the treatments, the sooner a network learns them by heart.
+    steps = int(np.clip(len(np.unique(rows.pair[positives])) ** 1.5 / 50, _LEAST_STEPS, _MOST_STEPS))
     draws = rng.choice(positives, (steps, _POSITIVES)), rng.choice(negatives, (steps, _BATCH - _POSITIVES))
     labels = (np.arange(_BATCH) < _POSITIVES).astype(np.float32)
     oversampling = _POSITIVES / len(positives) * len(negatives) / (_BATCH - _POSITIVES)

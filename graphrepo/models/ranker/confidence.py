@@ -19,7 +19,7 @@ def rank_bounds(graph: Graph, rounds: list[Round], panel: Panel, pairs: Pairs, s
     """
     known = graph.treats[pairs.drugs, pairs.diseases] > 0
     best = worst = _ranks(pairs, scores, known)
-    for start, played in enumerate(rounds):
+    for start, played in enumerate(rounds[:FOLDS]):
         table = graph.evidence(played.visible(graph.treats)).at(pairs, panel.jobs)
         for number in range(start, FOLDS, len(rounds)):
             ranks = _ranks(pairs, panel.member(number).scores(table), known)
@@ -29,7 +29,7 @@ def rank_bounds(graph: Graph, rounds: list[Round], panel: Panel, pairs: Pairs, s
 
 
 def thin(evidence: Evidence, pairs: Pairs) -> Mask:
-    return np.sum([plane.at(pairs) for plane in evidence.support], axis=0) < _ENOUGH_SUPPORT
+    return np.sum([plane.at(pairs) for plane in evidence.support()], axis=0) < _ENOUGH_SUPPORT
 
 
 def _ranks(pairs: Pairs, scores: Floats, known: Mask) -> Positions:

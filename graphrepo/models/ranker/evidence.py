@@ -1,5 +1,6 @@
 """All the evidence of a graph, for any subset of its treatments, and the features made of it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -8,7 +9,7 @@ from scipy.sparse import csr_array
 
 from graphrepo.models.ranker.neighbours import Neighbours
 from graphrepo.models.ranker.paths import bridged_paths, direct_paths
-from graphrepo.models.ranker.planes import Pairs, Plane
+from graphrepo.models.ranker.planes import Pairs, Plane, product
 from graphrepo.models.ranker.screen import POPULARITY, Screen
 from graphrepo.models.ranker.side import SHARED, Side
 from graphrepo.models.ranker.views import views
@@ -41,8 +42,8 @@ class Evidence(NamedTuple):
     known: csr_array
     planes: list[Plane]
     screen: Screen
-    support: list[Plane]
-    """Their sum counts a pair's separate pieces of close evidence."""
+    support: Callable[[], list[Plane]]
+    """Planes whose sum counts a pair's separate pieces of close evidence."""
 
     def at(self, pairs: Pairs, jobs: int) -> Table:
         """The pairs must be in order of drug."""
@@ -82,6 +83,7 @@ class Graph:
             return Side(node_type.lower(), Neighbours.find(found[node_type], links, whole, jobs))
 
         self.drugs, self.diseases = side(DRUG, self.treats), side(DISEASE, self.treats.T.tocsr())
+        self._whole_walks = not large and sum(self.treats.shape) ** 2 <= _KERNEL_CELLS
         self.direct, self.bridged = direct_paths(network), bridged_paths(network, found[PROTEIN])
 
     def evidence(self, known: csr_array) -> Evidence:
@@ -93,7 +95,7 @@ class Graph:
             return [Plane(kinds[0], of_drugs, by_drug), Plane(kinds[1], by_disease, of_diseases.T.tocsr())]
 
         crossed = [
-            Plane("similar drugs for similar diseases", left @ core, right.T.tocsr())
+            Plane("similar drugs for similar diseases", product(left, core), right.T)
             for left, right, possible in (
                 (drugs.wide, diseases.wide, self.drugs.kinds and self.diseases.kinds),
                 (drugs.alike, diseases.alike, self.drugs.kinds and self.diseases.kinds),
@@ -103,13 +105,16 @@ class Graph:
             if possible
         ]
         planes = [*drugs.planes, *(plane.flipped() for plane in diseases.planes), *crossed]
-        planes += [walks(known, drugs.steps, diseases.steps), *self.direct, *self.bridged]
+        planes += [walks(known, drugs.steps, diseases.steps, self._whole_walks), *self.direct, *self.bridged]
         terms = votes((SHARED, SHARED), drugs.sharing, diseases.sharing)
         terms += votes((self.drugs.kind, self.diseases.kind), drugs.alike, diseases.alike)
-        support = votes(("", ""), drugs.close, diseases.close)
-        support += [
-            Plane("", csr_array(path.left).sign(), csr_array(path.right).sign()) for path in self.direct
-        ]
+
+        def support() -> list[Plane]:
+            paths = [
+                Plane("", csr_array(path.left).sign(), csr_array(path.right).sign()) for path in self.direct
+            ]
+            return votes(("", ""), drugs.close(), diseases.close()) + paths
+
         return Evidence(known, planes, Screen.of(known, terms + self.direct), support)
 
 

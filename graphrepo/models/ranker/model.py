@@ -14,6 +14,7 @@ from graphrepo.models.ranker.panel import Panel
 from graphrepo.models.ranker.planes import Pairs
 from graphrepo.models.ranker.rehearsal import Rows, Task, rehearse, rounds
 from graphrepo.models.ranker.scorer import Candidates, Described
+from graphrepo.models.ranker.standin import StandIn
 from graphrepo.models.settings import Settings, setting
 from graphrepo.network import Network
 from graphrepo.parallel import Workers, one_blas_thread
@@ -26,7 +27,7 @@ _MOST_PAIRS = 1_500_000
 class Ranker(Settings):
     """Learns from every kind of evidence in the graph, by rehearsing on hidden treatments."""
 
-    members: int = setting(5, "Networks whose scores are averaged.", 1, 50)
+    members: int = setting(4, "Networks whose scores are averaged.", 1, 50)
     large: bool = setting(False, "Take the path for large graphs, whatever the size.")
     candidates: int = setting(
         100, "On a large graph, the pairs of each drug and disease that are fully scored.", 1
@@ -45,21 +46,22 @@ class Ranker(Settings):
         plan, committees, rehearsed = rounds(treats, context.rng), {}, {}
         for task, played in plan.items():
             rows = rehearsed[task] = Rows.joined(Workers(jobs).map(rehearse, graph, played, "Rehearsing"))
-            size = self.members if task == Task.PAIRS else -(-self.members // 2)
+            size = self.members if task == Task.PAIRS else max(self.members // 2, 1)
             committees[task] = Committee.fit(rows, size, context.rng, jobs)
         rows, panel = rehearsed[Task.PAIRS], Panel(committees, jobs)
 
         evidence, shape = graph.evidence(treats), np.array(treats.shape)
-        if self.large or shape.prod() > _MOST_PAIRS:
-            screen, pairs = evidence.screen, evidence.screen.candidates(treats, self.candidates)
+        screened = self.large or shape.prod() > _MOST_PAIRS
+        if screened:
+            pairs = evidence.screen.candidates(treats, self.candidates)
             starts, columns = np.searchsorted(pairs.drugs, np.arange(shape[0] + 1)), pairs.diseases
-            line = calibration.logistic(np.log(rows.screened)[:, None], rows)
         else:
-            screen, pairs = None, Pairs(*np.divmod(np.arange(shape.prod()), shape[1]))
-            starts, columns, line = np.zeros(0, int), np.zeros(0, int), np.zeros(2)
+            pairs = Pairs(*np.divmod(np.arange(shape.prod()), shape[1]))
+            starts, columns = np.zeros((2, 0))
         table = evidence.at(pairs, jobs)
         scores = panel.scores(table)
-        plain = shape, starts.astype(np.int32), columns.astype(np.int32), scores, line, screen
+        stand_in = StandIn.fit(evidence.screen, pairs, scores) if screened else None
+        plain = shape, starts.astype(np.int32), columns.astype(np.int32), scores, stand_in
         if not context.for_users:
             return Candidates(*plain)
 

@@ -5,15 +5,16 @@ from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array, issparse
+from scipy.sparse import csc_array, csr_array, issparse
 
 from graphrepo.models.base import ALL
 from graphrepo.models.ranker.sparse import row_blocks
 from graphrepo.network import Floats, Positions
 
-Factor = csr_array | Floats
+Factor = csr_array | csc_array | Floats
 
-_SPARSE_COST = 10
+# How many times as long one step takes in sparse matrices as in a dense array.
+_SPARSE_LOOK_UP_COST, _SPARSE_PRODUCT_COST = 10, 20
 
 
 class Pairs(NamedTuple):
@@ -34,11 +35,17 @@ class Plane:
 
     def block(self, drugs: slice = ALL, diseases: slice = ALL) -> Floats:
         left = self.left if drugs == ALL else self.left[drugs]
-        product: Any = left @ (self.right if diseases == ALL else self.right[:, diseases])
-        return product.toarray() if issparse(product) else product
+        found = product(left, self.right if diseases == ALL else self.right[:, diseases])
+        return found if isinstance(found, np.ndarray) else found.toarray()
 
     def flipped(self) -> "Plane":
-        left, right = (f.T.tocsr() if isinstance(f, csr_array) else f.T for f in (self.right, self.left))
+        return replace(self, left=self.right.T, right=self.left.T)
+
+    def by_rows(self) -> "Plane":
+        """The same, laid out for taking many blocks."""
+        left, right = (
+            csr_array(factor) if issparse(factor) else factor for factor in (self.left, self.right)
+        )
         return replace(self, left=left, right=right)
 
     def at(self, pairs: Pairs) -> Floats:
@@ -55,9 +62,23 @@ class Plane:
         starts = [block.start or 0 for block in blocks]
         ends = [*np.searchsorted(pairs.drugs, starts), len(pairs.drugs)]
         values = np.empty(len(pairs.drugs), np.float32)
+        plane = self.by_rows() if len(blocks) > 1 else self
         for block, start, part in zip(blocks, starts, map(slice, ends, ends[1:]), strict=True):
-            values[part] = self.block(block)[pairs.drugs[part] - start, pairs.diseases[part]]
+            values[part] = plane.block(block)[pairs.drugs[part] - start, pairs.diseases[part]]
         return values
+
+
+def product(left: Any, right: Any) -> Factor:
+    """With a factor made dense where hubs would make that quicker, and there is room."""
+    if not (issparse(left) and issparse(right)) or len(row_blocks(left.shape[0], max(right.shape))) > 4:
+        return left @ right
+    left, right = left.tocsr(), right.tocsr()
+    as_sparse = np.diff(right.indptr)[left.indices].sum() * _SPARSE_PRODUCT_COST
+    left_dense = left.shape[0] * (right.nnz + 4 * sum(right.shape))
+    right_dense = right.shape[1] * (left.nnz + 2 * right.shape[0]) if _is_dense(right) else np.inf
+    if as_sparse < min(left_dense, right_dense):
+        return left @ right
+    return left.toarray(order="F") @ right if left_dense < right_dense else left @ right.toarray()
 
 
 def _is_dense(factor: Any) -> bool:
@@ -73,7 +94,7 @@ def _look_ups(listed: Any, other: Any, rows: Positions) -> float:
         if listed.format == "csr"
         else np.bincount(listed.indices, minlength=listed.shape[0])
     )
-    return sizes[rows].sum() * (1 if _is_dense(other) else _SPARSE_COST)
+    return sizes[rows].sum() * (1 if _is_dense(other) else _SPARSE_LOOK_UP_COST)
 
 
 def _matched(listed: Any, other: Any, rows: Positions, others: Positions) -> Floats:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from enum import IntEnum
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -17,7 +17,8 @@ FOLDS = 10
 _NODE_FOLDS = 5
 _NEGATIVES = 20
 # More hidden treatments than this add time and no accuracy.
-_ENOUGH = 8000
+_ENOUGH = 5000
+_SECOND_DRAW = 300
 
 
 class Task(IntEnum):
@@ -44,7 +45,6 @@ class Rows(NamedTuple):
     chance: Floats
     """With which the pair would be drawn if it were unknown."""
     pair: Positions
-    screened: Floats
     degrees: Floats
     """The visible treatments of the drug and of the disease."""
 
@@ -59,35 +59,38 @@ class Rows(NamedTuple):
 
 
 def rounds(treats: csr_array, rng: np.random.Generator) -> dict[Task, list[Round]]:
-    """Folds of pairs, then folds of whole nodes for a side on which some node has no treatment."""
-    drugs, diseases = treats.nonzero()
-    plan: list[tuple[Task, Any, int]] = [(Task.PAIRS, np.arange(treats.nnz), FOLDS)]
-    for task, ends, size in (
-        (Task.NEW_DRUGS, drugs, treats.shape[0]),
-        (Task.NEW_DISEASES, diseases, treats.shape[1]),
+    """Folds of pairs, and folds of whole nodes for a side on which some node has no treatment."""
+
+    def folds(task: Task, units: Positions, count: int, most: int) -> list[Round]:
+        needed = int(np.clip(np.ceil(_ENOUGH * count / treats.nnz), 2 if task == Task.PAIRS else 1, most))
+        draws = [(rng.permutation(units.max() + 1) % count)[units] for _ in range(0, needed, count)]
+        return [
+            Round(task, draws[n // count] == n % count, child) for n, child in enumerate(rng.spawn(needed))
+        ]
+
+    # On a very small graph a second draw of the folds adds nothing but time.
+    draws = 2 if treats.nnz >= _SECOND_DRAW else 1
+    found = {Task.PAIRS: folds(Task.PAIRS, np.arange(treats.nnz), FOLDS, draws * FOLDS)}
+    for task, ends, size in zip(
+        (Task.NEW_DRUGS, Task.NEW_DISEASES), treats.nonzero(), treats.shape, strict=True
     ):
         nodes, units = np.unique(ends, return_inverse=True)
         if len(nodes) < size:
-            plan.append((task, units, _NODE_FOLDS))
-    found = {}
-    for task, units, folds in plan:
-        fold_of = (rng.permutation(units.max() + 1) % folds)[units]
-        needed = min(folds, -(-_ENOUGH * folds // treats.nnz))
-        found[task] = [Round(task, fold_of == fold, child) for fold, child in enumerate(rng.spawn(needed))]
+            found[task] = folds(task, units, _NODE_FOLDS, _NODE_FOLDS)
     return found
 
 
 def rehearse(graph: Graph, played: Round, jobs: int) -> Rows:
     treats = graph.treats
     evidence = graph.evidence(played.visible(treats))
-    pairs, hidden, screened, chance = _draw(evidence.screen, treats, played)
+    pairs, hidden, chance = _draw(evidence.screen, treats, played)
     table = evidence.at(pairs, jobs)
     degrees = np.column_stack([table.drug_traits[pairs.drugs, 0], table.disease_traits[pairs.diseases, 0]])
     codes = np.ravel_multi_index(pairs, treats.shape)
-    return Rows(table.features(), hidden, chance, codes, screened, degrees)
+    return Rows(table.features(), hidden, chance, codes, degrees)
 
 
-def _draw(screen: Screen, treats: csr_array, played: Round) -> tuple[Pairs, Mask, Floats, Floats]:
+def _draw(screen: Screen, treats: csr_array, played: Round) -> tuple[Pairs, Mask, Floats]:
     """The hidden pairs, and unknown ones by a chance that grows with their plausibility."""
     hidden = with_values(treats, played.hidden)
     drugs = (hidden.sum(axis=1) > 0) | (played.task != Task.NEW_DRUGS)
@@ -110,4 +113,4 @@ def _draw(screen: Screen, treats: csr_array, played: Round) -> tuple[Pairs, Mask
         at = np.divmod(np.flatnonzero(drawn | found), block.shape[1])
         parts.append((at[0] + (rows.start or 0), at[1], found[at], block[at]))
     rows_at, columns_at, labels, appeals = map(np.concatenate, zip(*parts, strict=True))
-    return Pairs(rows_at, columns_at), labels, appeals**2, np.minimum(appeals * scale, 1)
+    return Pairs(rows_at, columns_at), labels, np.minimum(appeals * scale, 1)

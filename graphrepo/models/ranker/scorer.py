@@ -11,7 +11,7 @@ from scipy.sparse import csr_array
 
 from graphrepo.models.base import ALL, Arrays
 from graphrepo.models.ranker.planes import Pairs
-from graphrepo.models.ranker.screen import POPULARITY, Screen
+from graphrepo.models.ranker.standin import StandIn
 from graphrepo.network import Floats, Positions
 
 BASELINE = "baseline"
@@ -19,35 +19,30 @@ BASELINE = "baseline"
 
 @dataclass(frozen=True)
 class Candidates:
-    """Scores are log-odds. With no `screen`, every pair is a candidate, and `columns` is empty."""
+    """With no `stand_in`, every pair is a candidate, and `starts` and `columns` are empty."""
 
     shape: Positions
     starts: Positions
     columns: Positions
     scores: Floats
-    screen_line: Floats
-    """Intercept and slope, from the logarithm of the screen to log-odds."""
-    screen: Screen | None
+    stand_in: StandIn | None
 
     def score(self, drugs: slice = ALL, diseases: slice = ALL) -> Floats:
-        if self.screen is None:
+        if self.stand_in is None:
             return self.scores.reshape(self.shape)[drugs, diseases].astype(float)
-        block = self._screened(self.screen.block(drugs, diseases))
-        listed = self._numbers[drugs][:, diseases].tocoo()
+        block = self.stand_in.block(drugs, diseases)
+        listed = self._numbers[drugs, diseases].tocoo()
         block[listed.coords] = self.scores[listed.data - 1]
         return block
 
     def arrays(self) -> Arrays:
-        own = {field.name: getattr(self, field.name) for field in fields(self) if field.name != "screen"}
-        return {**own, **(self.screen.arrays() if self.screen else {})}
+        own = {field.name: getattr(self, field.name) for field in fields(self) if field.name != "stand_in"}
+        return {**own, **(self.stand_in.arrays() if self.stand_in else {})}
 
     @classmethod
     def from_arrays(cls, arrays: Arrays) -> Self:
-        own = {field.name: arrays[field.name] for field in fields(cls) if field.name != "screen"}
-        return cls(**own, screen=Screen.from_arrays(arrays) if "screen_kinds" in arrays else None)
-
-    def _screened(self, values: Floats) -> Floats:
-        return self.screen_line[0] + self.screen_line[1] * np.log(values).astype(float)
+        own = {field.name: arrays[field.name] for field in fields(cls) if field.name != "stand_in"}
+        return cls(**own, stand_in=StandIn.from_arrays(arrays) if "slope" in arrays else None)
 
     @cached_property
     def _numbers(self) -> csr_array:
@@ -57,7 +52,7 @@ class Candidates:
 
     def _places(self, pairs: Pairs) -> Positions:
         """In `scores`; -1 for a pair that is no candidate."""
-        if self.screen is None or not len(pairs.drugs):
+        if self.stand_in is None or not len(pairs.drugs):
             return pairs.drugs * self.shape[1] + pairs.diseases
         return self._numbers[pairs.drugs, pairs.diseases] - 1
 
@@ -109,14 +104,10 @@ class Described(Candidates):
         places = self._places(pairs)
         scores, others = self.scores[places].astype(float), places < 0
         parts = np.zeros((others.sum(), len(self.kinds)))
-        if self.screen and others.any():
-            prior, votes = self.screen.parts(Pairs(*(ends[others] for ends in pairs)))
-            total = votes.sum(axis=1)
-            scores[others] = self._screened(prior + total)
-            lift = (scores[others] - self._screened(prior)) / np.where(total > 0, total, 1)
-            parts += (votes * lift[:, None]) @ (self.screen.kinds[:, None] == self.kinds)
-            least = self.screen.drug_prior.min() * self.screen.disease_prior.min()
-            parts[:, self.kinds == POPULARITY] = self.screen_line[1] * np.log(prior / least)[:, None]
+        if self.stand_in and others.any():
+            scores[others], found = self.stand_in.at(Pairs(pairs.drugs[others], pairs.diseases[others]))
+            for kind, part in found:
+                parts[:, self.kinds == kind] += part[:, None]
         return places, scores, parts
 
     def _rank_among_others(self, pairs: Pairs, scores: Floats) -> NDArray[Any]:

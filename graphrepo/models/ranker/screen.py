@@ -50,17 +50,22 @@ class Screen:
             self.drug_prior[drugs], self.disease_prior[diseases]
         )
 
-    def parts(self, pairs: Pairs) -> tuple[Floats, Floats]:
-        """The prior of each pair, and its votes of each kind."""
+    def prior(self, pairs: Pairs) -> Floats:
+        return self.drug_prior[pairs.drugs] * self.disease_prior[pairs.diseases]
+
+    def terms(self, pairs: Pairs) -> Floats:
+        """Pairs by `kinds`."""
         left, right = csr_array(self.votes.left), csr_array(self.votes.right)
         products = left[pairs.drugs].multiply(right[:, pairs.diseases].T).tocoo()
         votes = np.zeros((len(pairs.drugs), len(self.kinds)))
         np.add.at(votes, (products.row, np.searchsorted(self.ends, products.col, "right")), products.data)
-        return self.drug_prior[pairs.drugs] * self.disease_prior[pairs.diseases], votes
+        return votes
 
     def candidates(self, known: csr_array, count: int) -> Pairs:
         """The best `count` unknown pairs of every drug and of every disease."""
-        flipped = Screen(self.votes.flipped(), self.kinds, self.ends, self.disease_prior, self.drug_prior)
+        flipped = Screen(
+            self.votes.flipped().by_rows(), self.kinds, self.ends, self.disease_prior, self.drug_prior
+        )
         chosen = self._best(known, count) + flipped._best(known.T.tocsr(), count).T
         return Pairs(*csr_array(chosen).sorted_indices().nonzero())
 

@@ -3,7 +3,7 @@
 No node is its own neighbour, so a pair's own edge never votes for it.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -31,7 +31,7 @@ class Flow(NamedTuple):
     """The same, more evenly spread."""
     sharing: csr_array
     """A vote of the nodes that share treatments."""
-    close: csr_array
+    close: Callable[[], csr_array]
     """Ones at the nodes that a reader would take for evidence."""
     steps: csr_array
     """Where a random walk may go next, among all nodes."""
@@ -80,11 +80,12 @@ class Side:
         for number, weights in enumerate(fitted):
             planes.append(Plane(self.kind if number else SHARED, weights, voters, tracked=not number))
 
-        close = with_values(blended, places_of(blended) < _CLOSE) + with_values(
-            cosine, cosine.data >= _CLOSE_COSINE
-        )
+        def close() -> csr_array:
+            similar = with_values(blended, places_of(blended) < _CLOSE)
+            return (similar + with_values(cosine, cosine.data >= _CLOSE_COSINE)).sign()
+
         steps = csr_array((steps.data, self.treated[steps.indices], steps.indptr), shape=(len(lengths),) * 2)
-        return Flow(planes, alike, wide, sharing, close.sign(), steps)
+        return Flow(planes, alike, wide, sharing, close, steps)
 
     def _fit_all(self, overlap: Floats, lengths: Floats, active: Mask) -> Iterator[Floats | csr_array]:
         """Kernels of treatments plus similarity, of their product, and of neighbourhoods."""

@@ -1,5 +1,7 @@
 """Small operations on sparse rows. All keep to single precision, and none changes its input."""
 
+from copy import copy
+
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy.sparse import csr_array, vstack
@@ -30,8 +32,10 @@ def places_of(matrix: csr_array) -> Positions:
 
 def with_values(matrix: csr_array, values: ArrayLike) -> csr_array:
     """The same entries in the same order, less those that become 0."""
-    parts = np.array(values, np.float32), matrix.indices.copy(), matrix.indptr.copy()
-    changed = csr_array(parts, shape=matrix.shape)
+    # A shallow copy skips the constructor's checks, which take longer than the work on a small graph.
+    changed = copy(matrix)
+    changed.data = np.array(values, np.float32)
+    changed.indices, changed.indptr = matrix.indices.copy(), matrix.indptr.copy()
     changed.eliminate_zeros()
     return changed
 
