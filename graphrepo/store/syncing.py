@@ -139,7 +139,9 @@ class Sync:
         }
         held = self._graph.catalog.sources.get(self._name, {}).get("relations", [])
         settled: list[Positions] = [np.empty(0, np.int64)]
-        for relation in sorted({*(Relation(*r) for r in held), *(r for own in edges.values() for r in own)}):
+        relations = {*(Relation(*r) for r in held), *(r for own in edges.values() for r in own)}
+        # One that goes comes first: with a direction and without, a relation's edges look the same.
+        for relation in sorted(relations, key=lambda r: (r in self.change.catalog.relations, r)):
             wanted = {
                 name: self._keys(name, relation, own[relation])
                 for name, own in edges.items()

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pandas as pd
-from support.graphs import ids, predicted, random_edges, write_tables
+from support.graphs import ids, predicted, random_edges, rows, write_tables
 
 import graphrepo
 
@@ -65,3 +65,10 @@ def follow_a_history(db, folder, seed, steps):
 
 def test_any_history(db, tmp_path):
     follow_a_history(db, tmp_path, seed=0, steps=8)
+
+
+def test_edges_survive_a_refresh_that_gives_or_takes_their_direction(db, tmp_path):
+    for ending in ("-undirected", "", "-undirected"):
+        tables = {f"edges_Drug-NEAR-Drug{ending}": {"head": ["a"], "tail": ["b"]}}
+        graphrepo.load("tables", write_tables(tmp_path / "lab", **tables), db=db)
+        assert rows(db, "MATCH (a)-[:NEAR]->(b) RETURN a.id, b.id") == [("a", "b")]
