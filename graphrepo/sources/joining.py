@@ -5,6 +5,7 @@ one namespace: such a mapping is reported and not used. The outcome follows from
 a mapping may be loaded before or after the data that it joins, and removing it parts the nodes again.
 """
 
+from collections import defaultdict
 from collections.abc import Mapping
 from typing import NamedTuple
 
@@ -42,6 +43,7 @@ def join(tables: Mapping[str, pd.DataFrame]) -> Joined:
     rows[["namespace", "key"]] = _identified(rows["id"], rows["namespace"])
     _adopt_namespaces(rows)
     rows["cluster"], ambiguities = _clusters(rows)
+    rows.loc[_disowned(rows), "placed"] = ""
     rows["node"] = _node_ids(rows[rows["creates"]]).reindex(rows["cluster"]).array
     nodes = _described(rows[rows["node"].notna()])
     ends = np.cumsum([len(table) for table in tables.values()])
@@ -117,6 +119,25 @@ def _ambiguities(members: pd.DataFrame, mapping_source: str) -> list[Ambiguity]:
         )
         for group in groups.values()
     ]
+
+
+def _disowned(rows: pd.DataFrame) -> pd.Index:
+    """The rows whose node has its id from a source that has gone, and that no source links to it any more."""
+    settled = rows["cluster"][rows["creates"] & (rows["placed"] == rows["id"])]
+    rows = rows[~rows["cluster"].isin(settled)]
+    lent = rows[rows["creates"] & (rows["placed"] != "")]
+    kin = rows[rows["cluster"].isin(lent["cluster"])]
+    keys: dict[int, set[tuple[str, str]]] = defaultdict(set)
+    for cluster, namespace, key, xrefs in kin[["cluster", "namespace", "key", "xrefs"]].to_numpy().tolist():
+        keys[cluster] |= {(namespace, key), *map(identify, xrefs.split(SEPARATOR))}
+    vouched = [
+        any(
+            identify(placed, namespace)[1] == key or placed.startswith(f"{key} (")
+            for namespace, key in keys[cluster]
+        )
+        for cluster, placed in zip(lent["cluster"].tolist(), lent["placed"].tolist(), strict=True)
+    ]
+    return lent.index[~np.array(vouched, bool)]
 
 
 def _node_ids(rows: pd.DataFrame) -> pd.Series:

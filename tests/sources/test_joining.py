@@ -109,3 +109,9 @@ def test_type_names_that_a_store_could_misread_are_refused(relation):
     with pytest.raises(InputError):
         builder.add_edges(relation, ["a"], ["b"])
         network_of(builder.finish())
+
+
+@pytest.mark.parametrize(("xref", "expected"), [("MONDO:0000001", "1"), ("MONDO:0000002", "mine")])
+def test_a_node_keeps_a_removed_sources_id_only_while_it_is_linked_to_it(xref, expected):
+    table = diseases(["mine"], xrefs=xref).nodes[DISEASE].assign(placed="1")
+    assert join_all({"lab": {DISEASE: table}})[DISEASE].nodes.index.tolist() == [expected]
