@@ -11,7 +11,7 @@ from graphrepo.errors import InputError, ModelError
 from graphrepo.explanation import best_reasons
 from graphrepo.models.base import ALL, Rehearsed
 from graphrepo.network import Floats, Network, Positions, adjacency
-from graphrepo.runs import Run, described, ruled_out
+from graphrepo.runs import Run, described, digest_of, ruled_out
 from graphrepo.schema import DISEASE, DRUG, EVIDENCE_PREFIX
 
 
@@ -40,7 +40,12 @@ def answer(question: Question, run: Run, network: Network) -> pd.DataFrame:
         & (now[1][rows["disease"]] >= 0)
         & ~_holds(excluded, rows["drug"], rows["disease"])
     ]
-    if len(rows) < question.top or question.rank_by != "score" or question.contraindicated:
+    # The stored lists lack the pairs that were ruled out then, and one of those may be a candidate now.
+    if (
+        len(rows) < question.top
+        or question.rank_by != "score"
+        or run.record.get("ruled_out") != digest_of(excluded)
+    ):
         rows = _scored_again(question, run, place, excluded, now)
     rows = rows.head(question.top)
     return _presented(rows, network, now[0][rows["drug"]], now[1][rows["disease"]]).assign(

@@ -1,6 +1,7 @@
 """A run: one model fitted to one network, with its record and its ranked lists."""
 
 import dataclasses
+import hashlib
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -22,8 +23,9 @@ from graphrepo.schema import CONTRAINDICATIONS
 
 @dataclass
 class Run:
-    """`record` has `id`, `model`, `parameters`, `seed`, `fingerprint`, `version`, `time`, `top`, `notes`
-    and `details`. `candidates` names nodes by their place in `drugs` and `diseases`, and goes best first."""
+    """`record` has `id`, `model`, `parameters`, `seed`, `fingerprint`, `version`, `time`, `top`, `notes`,
+    `details` and `ruled_out`. `candidates` names nodes by their place in `drugs` and `diseases`, and
+    goes best first."""
 
     record: dict[str, Any]
     drugs: pd.Index
@@ -52,6 +54,11 @@ class Run:
 def ruled_out(network: Network) -> csr_array:
     """The pairs that are no candidates: known to treat, or contraindicated."""
     return sum((network.edges[r] for r in CONTRAINDICATIONS if r in network.edges), start=network.treats)
+
+
+def digest_of(pairs: csr_array) -> str:
+    keys = np.sort(np.ravel_multi_index(pairs.nonzero(), pairs.shape)).astype("<i8")
+    return hashlib.sha256(keys.data).hexdigest()[:16]
 
 
 def _score_block(scorer: Scorer, drugs: slice, threads: int) -> Floats:
@@ -97,6 +104,7 @@ def make_run(
         "version": __version__,
         "time": datetime.now(UTC).isoformat(timespec="seconds"),
         "top": top,
+        "ruled_out": digest_of(excluded),
         "notes": context.notes,
         "details": context.details,
     }

@@ -133,3 +133,14 @@ def test_a_node_is_found_by_id_name_synonym_or_cross_reference(text, expected):
 def test_a_name_that_fits_several_or_none_is_never_guessed(text, message):
     with pytest.raises(InputError, match=message):
         find_node(NODES, text, "Disease")
+
+
+def test_a_pair_that_is_no_longer_ruled_out_returns_to_its_place(embedded_db, tmp_path):
+    treats = [("a", "s"), ("b", "s"), ("b", "t"), ("c", "u")]
+    graphrepo.load("tables", write_tables(tmp_path / "lab", treats=treats), db=embedded_db)
+    (tmp_path / "no.csv").write_text("drug,disease\nc,s\n")
+    graphrepo.load("evidence", tmp_path / "no.csv", name="contraindicated", source="no", db=embedded_db)
+    graphrepo.train("degree", db=embedded_db)
+    assert graphrepo.predict(drug="c", top=1, db=embedded_db)["disease_id"].tolist() == ["t"]
+    graphrepo.remove("no", db=embedded_db)
+    assert graphrepo.predict(drug="c", top=1, db=embedded_db)["disease_id"].tolist() == ["s"]
