@@ -64,8 +64,12 @@ def resemblances(
 
 
 def is_named(view: View, names: Iterable[str]) -> bool:
-    """A view is named by its kind, `chemical`, or in full, `drug.chemical`."""
-    spellings = {view.kind.casefold(), ".".join(view).casefold()}
+    """A view is named by its kind, `chemical`, or in full, `drug.chemical`.
+
+    That also names `chemical (lab)`, as a second source's view of the kind is called.
+    """
+    kinds = view.kind, view.kind.partition(" (")[0]
+    spellings = {f"{prefix}{kind}".casefold() for kind in kinds for prefix in ("", f"{view.node_type}.")}
     return any(name.strip().casefold() in spellings for name in names)
 
 

@@ -68,3 +68,9 @@ def test_best_match_average_equals_its_definition():
             expected[i, j] = np.r_[block.max(axis=0), block.max(axis=1)].mean()
     assert not all(map(len, sets))
     np.testing.assert_allclose(similarity.best_match_average(network.treats, square), expected)
+
+
+def test_leaving_a_kind_out_leaves_out_that_of_every_source():
+    views = [View("Drug", kind) for kind in ("chemical", "chemical (lab)", "chemical_3d")]
+    for name, expected in (("drug.chemical", [True, True, False]), ("chemical (lab)", [False, True, False])):
+        assert [similarity.is_named(view, [name]) for view in views] == expected
