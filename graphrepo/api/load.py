@@ -55,7 +55,10 @@ def load(
         )
     with open_store(db, create=True) as store:
         read = _read(format, paths, options)
-        about = {"format": format, "origin": sorted(map(_origin, paths)) if format not in DATA_SETS else []}
+        about = {
+            "format": format,
+            "origin": sorted(map(_origin, paths)) if not _is_data_set(format, paths) else [],
+        }
 
         def plan(graph: Graph) -> Change:
             sync = Sync(graph, name, read, about)
@@ -102,8 +105,14 @@ def _origin(path: Any) -> str:
     return str(path) if "://" in str(path) else str(Path(path).expanduser().resolve())
 
 
+def _is_data_set(format: str, paths: tuple[Any, ...]) -> bool:
+    """Other benchmarks are published in Fdataset's format, and must not take its place."""
+    files = {Path(path).name.lower() for path in paths if Path(path).suffix.lower() == ".mat"}
+    return format in DATA_SETS and files <= {"fdataset.mat"}
+
+
 def _default_name(format: str, paths: tuple[Any, ...], options: dict[str, Any]) -> str:
-    if format in DATA_SETS or not paths:
+    if _is_data_set(format, paths) or not paths:
         return format
     files = "+".join(sorted(Path(_origin(path)).name for path in paths)[:3])
     selection = [str(options[option]) for option in SELECTING if options.get(option)]

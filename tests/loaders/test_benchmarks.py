@@ -11,6 +11,7 @@ import pytest
 from scipy.io import loadmat, savemat
 from support.sources import node, pairs, tallied
 
+import graphrepo
 from graphrepo import loaders
 from graphrepo.errors import InputError
 from graphrepo.network import View
@@ -102,6 +103,14 @@ def test_a_matrix_of_the_wrong_shape_is_refused(tmp_path):
     savemat(tmp_path / "own.mat", {"didr": np.ones((2, 3)), "drug": np.eye(2), "disease": np.eye(3), **ids})
     with pytest.raises(InputError, match=r"didr has the shape \(2, 3\)"):
         loaders.read("fdataset", [tmp_path / "own.mat"])
+
+
+def test_another_benchmark_in_fdatasets_format_does_not_replace_it(tmp_path, embedded_db):
+    for name in ("Fdataset", "Cdataset"):
+        ids = {"Wrname": np.array([name], object), "Wdname": np.array(["x"], object)}
+        savemat(tmp_path / f"{name}.mat", {"didr": 1, "drug": 1, "disease": 1, **ids})
+        graphrepo.load("fdataset", tmp_path / f"{name}.mat", db=embedded_db)
+    assert graphrepo.read_network(db=embedded_db).drugs.tolist() == ["Cdataset", "Fdataset"]
 
 
 @pytest.fixture
