@@ -16,6 +16,7 @@ _HOMES = {
     "export": "api.export",
     "fit": "api.train",
     "from_frames": "api.frames",
+    "list_models": "api.models",
     "load": "api.load",
     "paths": "api.paths",
     "predict": "api.predict",

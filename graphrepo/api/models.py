@@ -10,7 +10,7 @@ import pandas as pd
 from graphrepo.models import MODELS, model_class
 
 
-def models(name: str | None = None) -> pd.DataFrame:
+def list_models(name: str | None = None) -> pd.DataFrame:
     """A row for each model or, given a model's name, for each of its settings."""
     if name is None:
         classes = {model: model_class(model) for model in MODELS}

@@ -17,6 +17,6 @@ def models(name: str | None, output_format: str, db: str | None) -> None:
       graphrepo models emp-svd
       graphrepo train --model emp-svd --set negatives=random
     """
-    from graphrepo.api.models import models
+    from graphrepo.api.models import list_models
 
-    print_rows(models(name), output_format)
+    print_rows(list_models(name), output_format)

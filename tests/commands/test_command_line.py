@@ -87,6 +87,7 @@ def test_names_stay_text_in_the_terminal_and_in_spreadsheets(cli, embedded_db, t
 def test_every_command_has_an_example_and_help_loads_nothing_heavy(cli):
     for command in COMMANDS:
         assert f"graphrepo {command}" in cli(command, "--help").stdout
+        assert callable(getattr(graphrepo, {"models": "list_models"}.get(command, command)))
     code = "import sys; from graphrepo.cli import main; main(['--help'], standalone_mode=False); print(*sys.modules)"
     loaded = subprocess.run(
         [sys.executable, "-c", code], capture_output=True, text=True, check=True
