@@ -23,7 +23,7 @@ from .workbook import Workbook
 MAX_SIMILARITY_IDS = 25_000
 
 NUMBER = r"^[+-]?(\d+([.,]\d*)?|[.,]\d+)([eE][+-]?\d+)?$"
-THOUSANDS = r"^[+-]?[1-9]\d{0,2},\d{3}$"
+THOUSANDS = r"^\s*[+-]?[1-9]\d{0,2}[.,]\d{3}\s*$"
 
 ID_HEADING = re.compile(r"id|drug|disease|protein")
 OTHER_HEADING = re.compile(r"|index|name|unnamed: \d+")
@@ -189,14 +189,11 @@ def as_numbers(table: Table, cells: pa.Array, lines: Positions, names: Sequence[
     except pa.ArrowInvalid:
         text = pc.utf8_trim_whitespace(cells)
         text = pc.if_else(pc.match_substring_regex(text, NUMBER), text, None)
-        commas = pc.indices_nonzero(pc.match_substring(text, ","))
-        if len(commas) and pc.all(pc.match_substring_regex(text.take(commas), THOUSANDS)).as_py():
-            place = commas[0].as_py()
-            raise InputError(
-                f"{table}:{lines[place % len(lines)]}: the comma in {text[place]} may mark decimals or "
-                "thousands. Write a decimal point, or leave the comma out."
-            ) from None
+        if (place := _like_thousands(text, ",")) is not None:
+            raise _unclear(table, lines[place % len(lines)], text[place], "comma") from None
         values = pc.replace_substring(text, ",", ".").cast(pa.float64())
+    if (place := _like_thousands(cells, ".")) is not None and _suggests_decimal_commas(table, cells):
+        raise _unclear(table, lines[place % len(lines)], cells[place], "point")
     numbers = values.to_numpy(zero_copy_only=False)
     bad = np.argwhere(~np.isfinite(numbers.reshape(len(names), len(lines)).T))
     for row, column in bad[:1]:
@@ -207,3 +204,26 @@ def as_numbers(table: Table, cells: pa.Array, lines: Positions, names: Sequence[
             "which is not a finite number. Write a number there, or take that id out of the table."
         )
     return numbers
+
+
+def _like_thousands(cells: pa.Array, mark: str) -> int | None:
+    """The first cell with the mark, if it may stand for thousands in every cell that has it."""
+    marked = pc.indices_nonzero(pc.match_substring(cells, mark))
+    # The first few nearly always settle it.
+    for some in (marked[:100], marked):
+        if not pc.all(pc.match_substring_regex(cells.take(some), THOUSANDS)).as_py():
+            return None
+    return marked[0].as_py()
+
+
+def _suggests_decimal_commas(table: Table, cells: pa.Array) -> bool:
+    """A spreadsheet separates by semicolons where the comma marks decimals, and the point thousands."""
+    widest = max(grid_of(table).top(), key=lambda row: (len(row.cells) > 1, row.line, len(row.cells)))
+    return widest.reading == ";" or pc.any(pc.match_substring(cells, ",")).as_py()
+
+
+def _unclear(table: Table, line: int, cell: object, mark: str) -> InputError:
+    return InputError(
+        f"{table}:{line}: the {mark} in {cell} may mark decimals or thousands. Leave it out, or write "
+        "decimals with a point and more or fewer than three digits."
+    )
