@@ -10,9 +10,11 @@ from graphrepo.schema import (
     BINDS,
     CAUSES,
     CONTRAINDICATED,
+    CONTRAINDICATIONS,
     CORE_TYPES,
     DISEASE,
     DRUG,
+    EVIDENCE_PREFIX,
     HAS_SIDE_EFFECT,
     INTERACTS,
     OFF_LABEL,
@@ -44,6 +46,7 @@ _EDGES = re.compile(rf"edges_{_TYPE}-{_TYPE}-{_TYPE}(-undirected)?", re.IGNORECA
 _VIEW = re.compile(
     rf"{_TYPE}_(similarity|profile)_(.+?)(?:-(cosine|jaccard|wang))?", re.IGNORECASE | re.ASCII
 )
+_CONTRAINDICATION = re.compile(rf"({EVIDENCE_PREFIX})?CONTRA_?INDICAT(?:ED|ES|IONS?)(?:_FOR|_IN)?")
 
 
 class Nodes(NamedTuple):
@@ -105,6 +108,9 @@ def usual_relation(written: Relation) -> Relation:
     """In the usual letter case, and without a direction if the schema has it so."""
     edge_type = re.sub(r"[ -]", "_", written.type).upper()
     head, tail = usual_node_type(written.head), usual_node_type(written.tail)
+    # Only the schema's own spellings keep a pair out of the candidates.
+    if (head, tail) == (DRUG, DISEASE) and (found := _CONTRAINDICATION.fullmatch(edge_type)):
+        return CONTRAINDICATIONS[bool(found[1])]
     mutual = written.symmetric or edge_type in (INTERACTS.type, "RESEMBLES")
     return Relation(head, edge_type, tail, mutual and head == tail)
 
