@@ -21,8 +21,8 @@ from .reader import Columns, Table, has_columns, read_chunks, require_ids
 FOOTER = r"(?i)(grand )?totals?:?|```"
 # Ids that a spreadsheet or pandas has rewritten: each would become a node that joins nothing.
 DAMAGED = r"#(N/A|DIV/0!|REF!|VALUE!|NAME\?|NUM!)|\d{4,}\.0|\d[.,]\d+E\+\d\d|[1-9]\d{0,2}([,\xa0]\d{3})+"
-TRUE = ("true", "1", "1.0", "yes")
-FALSE = ("false", "0", "0.0", "-1", "no")
+TRUE = ("true", "1", "1.0", "yes", "positive")
+FALSE = ("false", "0", "0.0", "-1", "-1.0", "no", "negative")
 
 # A row of TREATS with one of these values is no known treatment.
 NOT_KNOWN = {"predicted": TRUE, "label": FALSE}
@@ -56,7 +56,7 @@ class OwnTables:
         optional = {column: (column, f"{prefix}_{column}") for column in (*TEXT_COLUMNS, *LIST_COLUMNS)}
         optional["synonyms"] = ("synonyms", "synonym")
         optional["tree_numbers"] = ("tree_numbers", "tree_number")
-        trees = []
+        trees, described = [], []
         for rows in self.rows(table, {"id": ("id", f"{prefix}_id", prefix)}, optional):
             rows = rows.drop_duplicates()
             ids = self._ids(table, rows, "id", "id")
@@ -64,12 +64,29 @@ class OwnTables:
             columns |= {column: self.decode(as_lists(rows[column])) for column in LIST_COLUMNS}
             columns["namespace"] = columns["namespace"].replace("", self.namespaces.get(node_type, ""))
             self.builder.add_nodes(node_type, ids, **columns)
+            described.append(pd.DataFrame({"id": ids, **{name: columns[name] for name in TEXT_COLUMNS}}))
             trees.append(trimmed(as_lists(rows["tree_numbers"])).set_axis(ids)[lambda cells: cells != ""])
+        self._check_repeats(table, node_type, pd.concat(described))
         numbers = pd.concat(trees).str.split(SEPARATOR).explode()
         if node_type == DISEASE and len(numbers):
             from .names import add_hierarchy
 
             add_hierarchy(self.builder, numbers)
+
+    def _check_repeats(self, table: Table, node_type: str, rows: pd.DataFrame) -> None:
+        """Rows of one id become one node, which the user must hear of if they disagree."""
+        rows = rows[rows["id"].duplicated(keep=False)]
+        for column in TEXT_COLUMNS:
+            values = rows[["id", column]][rows[column] != ""]
+            values = values.assign(**{column: values[column].str.lower()}).drop_duplicates()
+            others = values["id"][values["id"].duplicated()]
+            if column == "namespace" and len(others):
+                raise InputError(
+                    f"{table}:{others.index[0]}: the id {others.iloc[0]!r} has another namespace above, so an "
+                    "edge could mean either. Give such ids their prefix in every table, as in OMIM:114480."
+                )
+            what = f"{node_type} rows that repeat an id with another {column}; the first counts"
+            self.builder.tally("merged", what, len(others), others)
 
     def add_edges(
         self,
@@ -84,6 +101,8 @@ class OwnTables:
         for rows in self.rows(table, columns, {**optional, **{name: (name,) for name in checks}}, where):
             for column, values in checks.items():
                 if rows[column].any():
+                    if column == "label":
+                        _require_clear_labels(table, trimmed(rows[column]))
                     unknown = trimmed(rows[column]).str.lower().isin(values)
                     what = f"TREATS rows whose {column} column is {values[0]}"
                     self.builder.tally("left out", what, unknown.sum(), _lines(table, rows[unknown]))
@@ -182,3 +201,13 @@ class OwnTables:
 
 def _lines(table: Table, rows: pd.DataFrame) -> Iterator[str]:
     return (f"{table.name}:{line}" for line in rows.index)
+
+
+def _require_clear_labels(table: Table, labels: pd.Series) -> None:
+    """A column of mere captions says nothing. Among ones and zeros, any other value is no treatment for sure."""
+    clear = labels.str.lower().isin((*TRUE, *FALSE))
+    if clear.any() and not clear.all():
+        raise InputError(
+            f"{table}:{clear.idxmin()}: the label {labels[clear.idxmin()]!r} is neither 1 nor 0. "
+            "Write 1 for a known treatment, and 0 for any other pair."
+        )
