@@ -6,7 +6,7 @@ import graphrepo
 from graphrepo import loaders
 from graphrepo.errors import InputError
 from graphrepo.network import View
-from graphrepo.schema import CAUSES, INTERACTS, TREATS, Relation
+from graphrepo.schema import CAUSES, CONTRAINDICATIONS, INTERACTS, TREATS, Relation
 from graphrepo.sources.merge import network_of
 
 
@@ -155,3 +155,40 @@ def test_bad_frames_are_refused():
         graphrepo.from_frames(treat=treats)
     with pytest.raises(InputError, match="the id 'z', which no other"):
         graphrepo.from_frames(treats=treats[:1], drug_similarity_x=pd.DataFrame(1, list("az"), list("az")))
+
+
+@pytest.mark.parametrize(
+    ("separator", "other", "weight"),
+    [(";", "3", None), ("\t", "0,5", None), (";", "0.5", 1.2), (",", "3", 1.2)],
+)
+def test_a_point_that_may_mark_thousands_is_never_guessed(tmp_path, separator, other, weight):
+    rows = "id ; feature ; weight", "a ; f ; 1.200", f"a ; g ; {other}"
+    paths = [written(tmp_path / "drug_profile_dose.csv", *rows, separator=separator)]
+    if weight:
+        assert loaders.read("tables", paths).profiles[View("Drug", "dose")].matrix[0, 0] == weight
+    else:
+        with pytest.raises(InputError, match=r":2: the point in 1\.200"):
+            loaders.read("tables", paths)
+
+
+@pytest.mark.parametrize("label", ["", "contraindicated"])
+def test_an_unclear_label_is_not_taken_for_a_treatment(tmp_path, label):
+    path = written(tmp_path / "treats.tsv", "drug ; disease ; label", "a ; x ; 1", f"b ; x ; {label}")
+    with pytest.raises(InputError, match=r"treats\.tsv:3: the label"):
+        loaders.read("tables", [path])
+
+
+def test_rows_of_one_id_that_disagree_are_not_merged_in_silence(tmp_path):
+    path = written(tmp_path / "drugs.tsv", "id ; name", "1 ; aspirin", "1 ; warfarin", "2 ; x", "2 ;")
+    assert tallied(loaders.read("tables", [path]), "merged", "another name") == 1
+    path = written(tmp_path / "diseases.tsv", "id ; namespace", "8233 ; OMIM", "8233 ; Orphanet")
+    with pytest.raises(InputError, match=r"diseases\.tsv:3: the id '8233' has another namespace"):
+        loaders.read("tables", [path])
+
+
+@pytest.mark.parametrize(
+    ("form", "option"), [("table", {"type": "contraindicated"}), ("evidence", {"name": "Contraindications"})]
+)
+def test_a_contraindication_rules_pairs_out_however_it_is_spelt(uses, form, option):
+    [relation] = loaders.read(form, uses, drug="Code", disease="MIM", **option).edges
+    assert relation in CONTRAINDICATIONS
