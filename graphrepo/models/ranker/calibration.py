@@ -1,6 +1,9 @@
 """What a score is worth, measured on rehearsed pairs that the scoring member never saw."""
 
+from typing import NamedTuple, Self
+
 import numpy as np
+from scipy.optimize import isotonic_regression
 from scipy.special import expit
 
 from graphrepo.models.ranker.committee import Committee
@@ -37,14 +40,36 @@ def _logistic(inputs: Floats, rows: Rows) -> Floats:
     return found
 
 
-def degree_odds(rows: Rows, drug_degrees: Floats, disease_degrees: Floats) -> tuple[Floats, Floats]:
-    """For each drug and each disease, its part of the log-odds that degree alone gives a pair."""
+class DegreeModel(NamedTuple):
+    """What rehearsal teaches about a pair from nothing but its two nodes' numbers of treatments."""
 
-    def terms(degrees: Floats) -> Floats:
-        return np.column_stack([np.log1p(degrees), degrees == 0])
+    coefficients: Floats
 
-    found = _logistic(np.hstack([terms(degrees) for degrees in rows.degrees.T]), rows)
-    return found[0] + terms(drug_degrees) @ found[1:3], terms(disease_degrees) @ found[3:]
+    @classmethod
+    def fit(cls, rows: Rows) -> Self:
+        return cls(_logistic(np.hstack([_terms(degrees) for degrees in rows.degrees.T]), rows))
+
+    def odds(self, drug_degrees: Floats, disease_degrees: Floats) -> tuple[Floats, Floats]:
+        """Each drug's and each disease's part of the log-odds."""
+        found = self.coefficients
+        return found[0] + _terms(drug_degrees) @ found[1:3], _terms(disease_degrees) @ found[3:]
+
+
+def _terms(degrees: Floats) -> Floats:
+    return np.column_stack([np.log1p(degrees), degrees == 0])
+
+
+def gain(committee: Committee, by_degree: DegreeModel, rows: Rows) -> float:
+    """How much better the committee fits the rehearsal, in log-likelihood for each hidden treatment."""
+    tried = np.isfinite(committee.unseen)
+    ours, theirs = (
+        rows.weights[tried] @ np.log(np.where(rows.hidden[tried], chances, 1 - chances))
+        for chances in (
+            committee.chances(committee.unseen[tried]),
+            expit(np.add(*by_degree.odds(*rows.degrees[tried].T))),
+        )
+    )
+    return float((ours - theirs) / rows.hidden[tried].sum())
 
 
 def reliability(committee: Committee, rows: Rows) -> list[dict[str, float]]:
@@ -70,8 +95,6 @@ def reliability(committee: Committee, rows: Rows) -> list[dict[str, float]]:
 
 def hit_curve(bands: list[dict[str, float]]) -> Floats:
     """Observed rates, made to rise with the score. It is level above the top band, and falls to 0 below."""
-    from scipy.optimize import isotonic_regression
-
     scores, observed, pairs = (
         np.array([band[key] for band in bands]) for key in ("score", "observed", "pairs")
     )

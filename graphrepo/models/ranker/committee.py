@@ -19,6 +19,7 @@ _BATCH, _POSITIVES = 256, 64
 _RATE, _DECAY, _NOISE = 0.008, 0.2, 0.3
 _LEAST_STEPS, _MOST_STEPS = 100, 2000
 _GAIN = 1.5
+_LEAST_PARTS = 5
 
 
 class Member(NamedTuple):
@@ -72,7 +73,7 @@ class Committee:
     scaling: Scaling
     members: list[Member]
     unseen: Floats
-    """Each rehearsed row's score by the member that never saw its pair."""
+    """Each rehearsed row's score by the member that never saw its pair; NaN if all saw it."""
 
     @classmethod
     def fit(cls, rows: Rows, size: int, rng: np.random.Generator, jobs: int) -> Self:
@@ -81,7 +82,7 @@ class Committee:
         # Hidden pairs are dealt out first, so that every member has its share of them.
         pairs, inverse = np.unique(rows.pair, return_inverse=True)
         order = np.argsort(rng.random(len(pairs)) - np.isin(pairs, rows.pair[rows.hidden]))
-        left_out = (np.argsort(order) % max(size, 5))[inverse]
+        left_out = (np.argsort(order) % max(size, _LEAST_PARTS))[inverse]
         lessons = [
             (np.flatnonzero(left_out != number), child) for number, child in enumerate(rng.spawn(size))
         ]

@@ -21,6 +21,8 @@ from graphrepo.parallel import Workers, one_blas_thread
 
 _LEAST_TREATMENTS, _LEAST_NODES = 50, 10
 _MOST_PAIRS = 1_500_000
+# Graphs with random treatments stay below this.
+_LEAST_GAIN = 0.1
 
 
 @dataclass(frozen=True)
@@ -68,9 +70,15 @@ class Ranker(Settings):
         thin, (kinds, parts) = confidence.thin(evidence, pairs), panel.parts(table, scores)
         del table, evidence
         bands = context.details["reliability"] = calibration.reliability(committees[Task.PAIRS], rows)
+        by_degree = calibration.DegreeModel.fit(rows)
+        if calibration.gain(committees[Task.PAIRS], by_degree, rows) < _LEAST_GAIN:
+            context.notes.append(
+                "In rehearsal the ranker found hidden treatments little better than their drugs' and diseases' "
+                "numbers of treatments did, so these candidates say little. Load more evidence."
+            )
         return Described(
             *plain,
-            *calibration.degree_odds(rows, treats.sum(axis=1), treats.sum(axis=0)),
+            *by_degree.odds(treats.sum(axis=1), treats.sum(axis=0)),
             calibration.hit_curve(bands),
             confidence.rank_bounds(graph, plan[Task.PAIRS], panel, pairs, scores),
             thin,
@@ -81,11 +89,11 @@ class Ranker(Settings):
 
 def _require_enough(treats: csr_array) -> None:
     drugs, diseases = (np.count_nonzero(treats.sum(axis=axis)) for axis in (1, 0))
-    unknown = treats.shape[0] * treats.shape[1] - treats.nnz
+    unknown = drugs * diseases - treats.nnz
     if min(treats.nnz, unknown) < _LEAST_TREATMENTS or min(drugs, diseases) < _LEAST_NODES:
         raise ModelError(
-            f"The ranker learns by hiding known treatments, and needs at least {_LEAST_TREATMENTS} of them among "
-            f"{_LEAST_NODES} drugs and {_LEAST_NODES} diseases, and as many unknown pairs. This graph has "
-            f"{treats.nnz:,} among {drugs:,} drugs and {diseases:,} diseases, and {unknown:,} unknown pairs. "
-            "Load more, or use a simpler model: `--model mbirw` or `--model degree`."
+            f"The ranker learns by hiding known treatments. It needs at least {_LEAST_TREATMENTS} of them, "
+            f"and as many unknown pairs, among {_LEAST_NODES} or more treating drugs and treated diseases "
+            f"each. This graph has {treats.nnz:,}, and {unknown:,} unknown pairs, among {drugs:,} drugs and "
+            f"{diseases:,} diseases. Load more, or use a simpler model: `--model mbirw` or `--model degree`."
         )

@@ -62,6 +62,7 @@ def rounds(treats: csr_array, rng: np.random.Generator) -> dict[Task, list[Round
     """Folds of pairs, and folds of whole nodes for a side on which some node has no treatment."""
 
     def folds(task: Task, units: Positions, count: int, most: int) -> list[Round]:
+        # Rank stability takes its resamples from the folds of pairs, so there are two at least.
         needed = int(np.clip(np.ceil(_ENOUGH * count / treats.nnz), 2 if task == Task.PAIRS else 1, most))
         draws = [(rng.permutation(units.max() + 1) % count)[units] for _ in range(0, needed, count)]
         return [
@@ -71,9 +72,8 @@ def rounds(treats: csr_array, rng: np.random.Generator) -> dict[Task, list[Round
     # On a very small graph a second draw of the folds adds nothing but time.
     draws = 2 if treats.nnz >= _SECOND_DRAW else 1
     found = {Task.PAIRS: folds(Task.PAIRS, np.arange(treats.nnz), FOLDS, draws * FOLDS)}
-    for task, ends, size in zip(
-        (Task.NEW_DRUGS, Task.NEW_DISEASES), treats.nonzero(), treats.shape, strict=True
-    ):
+    sides = zip((Task.NEW_DRUGS, Task.NEW_DISEASES), treats.nonzero(), treats.shape, strict=True)
+    for task, ends, size in sides:
         nodes, units = np.unique(ends, return_inverse=True)
         if len(nodes) < size:
             found[task] = folds(task, units, _NODE_FOLDS, _NODE_FOLDS)

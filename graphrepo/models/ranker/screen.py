@@ -32,10 +32,9 @@ class Screen:
 
     @classmethod
     def of(cls, known: csr_array, terms: list[Plane]) -> Self:
-        left, right = (
-            hstack([t.left for t in terms], format="csr"),
-            vstack([t.right for t in terms], format="csr"),
-        )
+        # Sorted, so that a sparse and a dense product add in the same order.
+        left = hstack([term.left for term in terms], format="csr").sorted_indices()
+        right = vstack([term.right for term in terms], format="csr")
         return cls(
             Plane("", left, right),
             np.array([term.kind for term in terms]),
@@ -46,9 +45,8 @@ class Screen:
 
     def block(self, drugs: slice = ALL, diseases: slice = ALL) -> Floats:
         """Always above 0."""
-        return self.votes.block(drugs, diseases) + np.outer(
-            self.drug_prior[drugs], self.disease_prior[diseases]
-        )
+        prior = np.outer(self.drug_prior[drugs], self.disease_prior[diseases])
+        return self.votes.block(drugs, diseases) + prior
 
     def prior(self, pairs: Pairs) -> Floats:
         return self.drug_prior[pairs.drugs] * self.disease_prior[pairs.diseases]

@@ -50,8 +50,8 @@ def _of_type(network: Network, node_type: str) -> Views:
 
 
 def _rare_first(view: similarity.Resemblance) -> similarity.Resemblance:
-    """A feature that few nodes have says more about the two that share it."""
-    if not isinstance(view, Profile) or view.measure != "cosine":
+    """A feature that few nodes have says more about the two that share it. Given weights stay as they are."""
+    if not isinstance(view, Profile) or view.measure != "cosine" or (view.matrix.data != 1).any():
         return view
     holders = np.bincount(view.matrix.indices, minlength=view.matrix.shape[1])
     return Profile(
