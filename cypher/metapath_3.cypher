@@ -1,5 +1,5 @@
 // Meta-path 3: the drug shares a target with a drug that treats the disease
-MATCH (o:Drug)-[t:TREATS]->(s:Disease) WHERE NOT coalesce(t.predicted, false)
+MATCH (o:Drug)-[t:TREATS]->(s:Disease) WHERE coalesce(t.predicted, false) <> true
 WITH DISTINCT o, s.id AS disease
 MATCH (o)-[:BINDS]->(p:Protein)
 WITH DISTINCT p, o.id AS peer, disease

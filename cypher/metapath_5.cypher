@@ -1,5 +1,5 @@
 // Meta-path 5: the drug treats a disease that shares a protein with the disease
-MATCH (d:Drug)-[t:TREATS]->(i:Disease) WHERE NOT coalesce(t.predicted, false)
+MATCH (d:Drug)-[t:TREATS]->(i:Disease) WHERE coalesce(t.predicted, false) <> true
 WITH DISTINCT d.id AS drug, i
 MATCH (i)<-[:CAUSES]-(p:Protein)
 WITH DISTINCT drug, i.id AS indication, p

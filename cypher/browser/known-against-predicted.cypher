@@ -2,7 +2,7 @@
 // Needs $disease and $model. Shows up to 8 of each.
 MATCH path = (drug:Drug)-[treats:TREATS]->(disease:Disease)
 WHERE (disease.id = $disease OR toLower(disease.name) = toLower($disease))
-  AND NOT coalesce(treats.predicted, false)
+  AND coalesce(treats.predicted, false) <> true
 RETURN path, drug.id AS drug_id, 'known' AS kind, treats.score AS score
 ORDER BY drug_id LIMIT 8
 UNION ALL

@@ -71,7 +71,7 @@ def sole_writer(sessions: Sessions, wait: float) -> Iterator[None]:
 
 def record(sessions: Sessions, change: Change, state: State) -> None:
     with sessions() as session:
-        _index_ids(session, change.catalog.node_types)
+        _index_ids(session, sorted({*change.before.node_types, *change.catalog.node_types}))
         session.run("CREATE INDEX IF NOT EXISTS FOR (p:GraphrepoPart) ON (p.key)").consume()
         _drop_unused(session, state.catalog())
         attachments = dict(change.attachments)
@@ -143,7 +143,9 @@ def _run(transaction: neo4j.Transaction, step: Step) -> None:
         constant = step.rows[name].nunique(dropna=False) == 1
         parameters[name] = rows[name][0].as_py() if constant else rows[name].to_pylist()
         variables.append(f"${quoted(name)}{'' if constant else '[row]'} AS {quoted(name)}")
-    text = f"UNWIND range(0, $rows - 1) AS row WITH {', '.join(variables)} {statement(step)}"
+    # Run nodes are few, and have no index.
+    work = statement(step, hints=step.target != "Run")
+    text = f"UNWIND range(0, $rows - 1) AS row WITH {', '.join(variables)} {work}"
     transaction.run(text, parameters).consume()
 
 

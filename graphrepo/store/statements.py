@@ -28,32 +28,39 @@ def edge_pattern(relation: Relation) -> str:
 
 
 def is_known(relation: Relation, variable: str = "r") -> str:
-    return f"NOT coalesce({variable}.predicted, false)" if relation == TREATS else "true"
+    return f"coalesce({variable}.predicted, false) <> true" if relation == TREATS else "true"
 
 
 def _assignments(variable: str, columns: Iterable[str]) -> str:
     return ", ".join(f"{variable}.{quoted(column)} = {quoted(column)}" for column in columns)
 
 
-def statement(step: Step) -> str:
-    """What to do for one row, each of whose columns is a variable."""
+def statement(step: Step, hints: bool = False) -> str:
+    """What to do for one row, each of whose columns is a variable.
+
+    `hints` makes Neo4j find each node by its id first. Left alone it plans by statistics from before the
+    write, and may then scan a whole label or edge type for every row.
+    """
+
+    def match(variable: str, label: str, column: str) -> str:
+        node = f"{variable}:{quoted(label)}"
+        return f"MATCH ({node} {{id: {column}}})" + (f" USING INDEX {node}(id)" if hints else "")
+
     properties = [column for column in step.rows.columns if column not in ("id", "head", "tail")]
     if isinstance(step.target, str):
-        node = f"(n:{quoted(step.target)} {{id: id}})"
+        found = match("n", step.target, "id")
         return {
-            "create_nodes": f"CREATE {node} SET {_assignments('n', properties)}",
-            "update_nodes": f"MATCH {node} SET {_assignments('n', properties)}",
+            "create_nodes": f"CREATE (n:{quoted(step.target)} {{id: id}}) SET {_assignments('n', properties)}",
+            "update_nodes": f"{found} SET {_assignments('n', properties)}",
             # A node that carries someone else's edge stays, with no source.
-            "release_nodes": f"MATCH {node} SET n.{SOURCES} = ''",
-            "delete_nodes": f"MATCH {node} WHERE n.{SOURCES} IS NOT NULL AND NOT EXISTS {{ MATCH (n)--() }} DELETE n",
+            "release_nodes": f"{found} SET n.{SOURCES} = ''",
+            "delete_nodes": f"{found} WHERE n.{SOURCES} IS NOT NULL AND NOT EXISTS {{ MATCH (n)--() }} DELETE n",
         }[step.action]
-    ends = (
-        f"MATCH (a:{quoted(step.target.head)} {{id: head}}) MATCH (b:{quoted(step.target.tail)} {{id: tail}})"
-    )
+    ends = f"{match('a', step.target.head, 'head')} {match('b', step.target.tail, 'tail')}"
     edge = f"(a)-[r:{quoted(step.target.type)}]->(b)"
     if step.action == "create_edges":
         return f"{ends} CREATE {edge} SET {_assignments('r', properties)}"
-    found = f"{ends} MATCH {edge} WHERE {TOUCHABLE[step.action]}"
+    found = f"{ends} {'WITH * SKIP 0 ' if hints else ''}MATCH {edge} WHERE {TOUCHABLE[step.action]}"
     if step.action == "update_edges":
         return f"{found} SET {_assignments('r', properties)}"
     return " AND ".join([found, *(f"r.{quoted(name)} = {quoted(name)}" for name in properties)]) + " DELETE r"
