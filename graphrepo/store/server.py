@@ -5,7 +5,7 @@ and reads again if a write came in between. journal.py makes the writes.
 """
 
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import Any, Self
 
@@ -84,7 +84,7 @@ class Neo4jStore:
     def table(self, cypher: str, parameters: Parameters = None) -> pa.Table:
         names, rows = self._rows(cypher, parameters)
         columns = zip(*map(tuple.__iter__, rows), strict=True) if rows else [()] * len(names)
-        return pa.table([pa.array(column) for column in columns], names=names)
+        return pa.table(list(map(_typed, names, columns)), names=names)
 
     def query(self, cypher: str, parameters: Parameters = None) -> pd.DataFrame:
         try:
@@ -155,6 +155,16 @@ class Neo4jStore:
                 f"Cannot reach Neo4j at {self.address}. Check the address, and that the server runs. "
                 f"The driver says: {str(error).splitlines()[0]}"
             ) from None
+
+
+def _typed(name: str, values: Sequence[Any]) -> pa.Array:
+    try:
+        return pa.array(values)
+    except (pa.ArrowInvalid, pa.ArrowTypeError):
+        raise StoreError(
+            f"An edit has given the property {name} values of different types. Set it back in Neo4j: "
+            "synonyms and xrefs are lists of text, and the other loaded properties are text."
+        ) from None
 
 
 def _close(session: neo4j.Session) -> None:
