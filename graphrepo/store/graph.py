@@ -100,6 +100,15 @@ class Graph:
                 found.setdefault((head, tail), []).extend(label.split(LABEL_SEPARATOR) if label else [])
         return found
 
+    def with_edges_by_hand(self, node_type: str, ids: Iterable[str]) -> list[str]:
+        """Those of these nodes with an edge that someone else made or confirmed."""
+        rows = self.table(
+            f"MATCH (n:{quoted(node_type)})-[r]-() WHERE n.id IN $ids AND r.{SOURCES} IS NULL "
+            f"AND {is_known(TREATS)} RETURN DISTINCT n.id AS id",
+            {"ids": list(ids)},
+        )
+        return rows["id"].to_pylist()
+
     @cached_property
     def is_empty(self) -> bool:
         found = self.table("MATCH (n:Drug) WHERE n.id > '' RETURN n.id AS id LIMIT 1")
@@ -109,9 +118,11 @@ class Graph:
         self, relation: Relation, condition: str, ids: Mapping[str, pd.Index], label: str = "''"
     ) -> pd.DataFrame:
         # A row for each head, since a driver spends far more on a row than on an item of a list.
+        # Ids are tested after WITH. Within MATCH, that makes Neo4j try every head against every tail.
         rows = self.table(
-            f"MATCH {edge_pattern(relation)} WHERE {condition} AND a.id > '' AND b.id > '' "
-            f"RETURN a.id AS head, {label} AS label, collect(b.id) AS tails"
+            f"MATCH {edge_pattern(relation)} WHERE {condition} "
+            f"WITH a.id AS head, {label} AS label, b.id AS tail WHERE head > '' AND tail > '' "
+            "RETURN head, label, collect(tail) AS tails"
         )
         tails = rows["tails"].cast(pa.large_list(TEXT)).combine_chunks()
         row = np.asarray(pc.list_parent_indices(tails))

@@ -37,7 +37,10 @@ class Sync:
         self._enter_in_catalog(about)
         self._present = {node_type: graph.whole_nodes(node_type) for node_type in graph.catalog.node_types}
         self._placed = {known: kept_sources.placement(graph, known) for known in graph.catalog.sources}
-        self.joined = join_all(self._node_tables(), graph.catalog.node_types)
+        tables = self._node_tables()
+        self.joined = join_all(tables, graph.catalog.node_types)
+        if sum(self._favour_edited_nodes(node_type, tables) for node_type in graph.catalog.node_types):
+            self.joined = join_all(tables, graph.catalog.node_types)
         if source:
             self.change.tallies += joining_tallies(name, source, self.joined)
         moved = self._place_sources()
@@ -94,6 +97,33 @@ class Sync:
                 for t, table in self._source.nodes.items()
             }
         return tables
+
+    def _favour_edited_nodes(self, node_type: str, tables: dict[str, dict[str, pd.DataFrame]]) -> bool:
+        """Of nodes that become one, one with someone's own edge must live on, as that edge is not ours to move.
+
+        Returns whether other rows of `tables` gave up their ids for that.
+        """
+        own = {name: held[node_type] for name, held in tables.items() if "placed" in held.get(node_type, ())}
+        places = self.joined[node_type].places
+        nodes = pd.concat(
+            (rows[["placed"]].assign(place=places[name]) for name, rows in own.items()), ignore_index=True
+        )
+        nodes = nodes[(nodes["placed"] != "") & (nodes["place"] >= 0)].drop_duplicates()
+        nodes = nodes[nodes["place"].duplicated(keep=False)]
+        if nodes.empty:
+            return False
+        edited = nodes["placed"].isin(self._graph.with_edges_by_hand(node_type, nodes["placed"]))
+        fixed = edited | nodes["placed"].isin(own[BY_HAND]["id"])
+        left = nodes["placed"][fixed][nodes["place"][fixed].duplicated(keep=False)]
+        if len(left):
+            what = f"{node_type} nodes that are one thing, yet both stay for their edits; merge them by hand"
+            self.change.tallies.append(Tally.of("ambiguous", what, len(left), left))
+        yielding = nodes["placed"][~fixed & nodes["place"].isin(nodes["place"][edited])]
+        for name, rows in own.items():
+            tables[name][node_type] = rows.assign(
+                placed=rows["placed"].mask(rows["placed"].isin(yielding), "")
+            )
+        return len(yielding) > 0
 
     def _present_ids(self, node_type: str) -> pd.Index:
         return self._present[node_type].index

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pandas as pd
-from support.graphs import ids, predicted, random_edges, rows, write_tables
+from support.graphs import ids, known, predicted, random_edges, rows, write_tables
 
 import graphrepo
 
@@ -72,3 +72,14 @@ def test_edges_survive_a_refresh_that_gives_or_takes_their_direction(db, tmp_pat
         tables = {f"edges_Drug-NEAR-Drug{ending}": {"head": ["a"], "tail": ["b"]}}
         graphrepo.load("tables", write_tables(tmp_path / "lab", **tables), db=db)
         assert rows(db, "MATCH (a)-[:NEAR]->(b) RETURN a.id, b.id") == [("a", "b")]
+
+
+def test_a_mapping_joins_two_stored_nodes_and_its_removal_parts_them(db, tmp_path):
+    for name, drug in (("s", "DB00001"), ("t", "mine")):
+        graphrepo.load("tables", write_tables(tmp_path / name, treats=[(drug, name)]), db=db)
+    graphrepo.train("degree", db=db)
+    (tmp_path / "drugs.csv").write_text("id,xrefs\nmine,DB00001\n")
+    graphrepo.load("tables", tmp_path / "drugs.csv", db=db, source="ids")
+    assert (ids(db, "Drug"), predicted(db)) == (["DB00001"], [])
+    graphrepo.remove("ids", db=db)
+    assert [edge[:2] for edge in known(db)] == [("DB00001", "s"), ("mine", "t")]
