@@ -11,7 +11,7 @@ from graphrepo.cli.output import print_rows
 @db_option
 @format_option
 def prune(runs: tuple[str, ...], db: str | None, output_format: str) -> None:
-    """Delete the named runs, or all but each model's latest.
+    """Delete the runs with these ids, or all but each model's latest.
 
     \b
     Examples:

@@ -33,7 +33,7 @@ def test_other_peoples_nodes_and_edges_survive_every_command(neo4j_db, by_hand, 
     graphrepo.prune(db=neo4j_db)
     assert graphrepo.predict(drug="theirs", top=1, db=neo4j_db)["drug_id"].tolist() == ["r0"]
     graphrepo.remove("lab", db=neo4j_db)
-    graphrepo.prune("emp-svd", db=neo4j_db)
+    graphrepo.prune("emp-svd-2", db=neo4j_db)
     assert by_hand(THEIRS) == before
     assert (ids(neo4j_db, "Disease"), ids(neo4j_db, "Protein"), ids(neo4j_db, "Run")) == (
         ["s1"],
@@ -101,3 +101,25 @@ def test_a_server_that_is_down(cli):
     result = cli("status", "--db", f"bolt://127.0.0.1:{free_port()}")
     assert result.exit_code == 1
     assert "Cannot reach Neo4j" in result.stderr
+
+
+def test_a_confirmed_pair_stays_known_when_its_drug_is_joined_to_another(neo4j_db, by_hand, tmp_path):
+    for name, drug, disease in (("a", "DB00001", "s"), ("b", "mine", "t")):
+        folder = write_tables(tmp_path / name, treats=[(drug, disease)], diseases={"id": ["u"]})
+        graphrepo.load("tables", folder, db=neo4j_db)
+    graphrepo.train("degree", db=neo4j_db)
+    by_hand("MATCH (:Drug {id: 'mine'})-[r:TREATS]->({id: 'u'}) SET r.predicted = false")
+    mapping = write_tables(tmp_path / "c", drugs={"id": ["mine"], "xrefs": ["DB00001"]})
+    for _ in range(2):
+        graphrepo.load("tables", mapping, db=neo4j_db)
+        assert graphrepo.read_network(db=neo4j_db).treats.toarray().tolist() == [[1, 1, 1]]
+
+
+def test_properties_of_an_unexpected_type_cause_no_crash(neo4j_db, by_hand, tmp_path):
+    drugs = {"id": ["a", "b"], "synonyms": ["x", "y"]}
+    graphrepo.load("tables", write_tables(tmp_path / "lab", drugs=drugs, treats=[("a", "s")]), db=neo4j_db)
+    by_hand("MATCH (a:Drug {id: 'b'}), (b:Disease) CREATE (a)-[:TREATS {predicted: 'no'}]->(b)")
+    assert graphrepo.paths("1", db=neo4j_db)["count"].sum() == 2
+    by_hand("MATCH (a:Drug {id: 'b'}) SET a.synonyms = 'no list'")
+    with pytest.raises(StoreError, match="synonyms"):
+        graphrepo.read_network(db=neo4j_db)
