@@ -48,6 +48,11 @@ def load(
 
     Loading a source again makes the graph match its files. `options` are those of `graphrepo load`.
     """
+    if not all(isinstance(path, str | os.PathLike) for path in paths):
+        raise InputError(
+            "Give each file or folder as an argument of its own. For DataFrames, use `from_frames`; "
+            "`export` writes its network as tables to load."
+        )
     name = source or _default_name(format, paths, options)
     if LABEL_SEPARATOR in name or not name.isprintable():
         raise InputError(

@@ -1,6 +1,7 @@
 """The two stores behind one interface. No other package imports a database driver."""
 
 import os
+import re
 
 from graphrepo.errors import InputError
 from graphrepo.store.base import Store
@@ -22,6 +23,8 @@ def is_server(target: str) -> bool:
 def open_store(db: Target = None, *, create: bool = False) -> Store:
     """With `create`, a file that does not exist reads as an empty graph, and the first write makes it."""
     target = target_of(db)
+    if re.fullmatch(r"[\w.-]{2,}:\d{2,5}/?", target):
+        raise InputError(f"{target} looks like a server. Write bolt://{target}, or ./{target} for a file.")
     if not is_server(target):
         from graphrepo.store.embedded import EmbeddedStore
 

@@ -38,6 +38,7 @@ def no_proteins(tmp_path_factory):
         ("predict --drug r1 --disease s1", "not both"),
         ("predict --model bnnr", "degree-1"),
         ("prune bnnr-9", "no run"),
+        ("prune degree", "degree-1"),
         ("paths Drug-FLIES-Disease", "Drug-TREATS-Disease"),
         ("query NONSENSE", "read-only"),
         ("demo", "holds other data"),
@@ -94,3 +95,14 @@ def test_every_command_has_an_example_and_help_loads_nothing_heavy(cli):
     ).stdout.split()
     assert "graphrepo.cli.predict" in loaded
     assert not {"numpy", "pandas", "neo4j", "ladybug"} & set(loaded)
+
+
+def test_an_address_with_no_scheme_does_not_become_a_file(cli, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert "bolt://127.0.0.1:11" in cli("load", "example", "--db", "127.0.0.1:11").stderr
+    assert not list(tmp_path.iterdir())
+
+
+def test_load_says_what_to_do_with_a_dataframe(embedded_db):
+    with pytest.raises(graphrepo.GraphRepoError, match="from_frames"):
+        graphrepo.load("tables", pd.DataFrame({"drug": ["a"]}), db=embedded_db)
