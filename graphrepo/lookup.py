@@ -34,7 +34,7 @@ def find_node(nodes: pd.DataFrame, text: str, node_type: str) -> str:
 
 
 def _matches(nodes: pd.DataFrame, text: str) -> Iterator[pd.Index]:
-    """By id, then by name, then by another id, then by synonym."""
+    """By id, then by name, then by another id, then by synonym, then without accents."""
     if not text or SEPARATOR in text:
         return
     wanted = pd.Series([text]).str.lower()[0]
@@ -51,6 +51,16 @@ def _matches(nodes: pd.DataFrame, text: str) -> Iterator[pd.Index]:
     # A cross-reference also answers to its bare id, such as D001943.
     keys = [(own, identify(xref)[1].lower()) for own, _, xrefs in keyed for xref in xrefs.split(SEPARATOR)]
     yield pd.Index([own for own, xref in keys if key == xref or wanted == xref.partition(":")[2]]).unique()
+    typed = _as_typed(pd.Series([text]))[0]
+    for column in ("name", "synonyms"):
+        items = SEPARATOR + _as_typed(nodes[column]) + SEPARATOR
+        yield nodes.index[items.str.contains(SEPARATOR + typed + SEPARATOR, regex=False) & bool(typed)]
+
+
+def _as_typed(texts: pd.Series) -> pd.Series:
+    """With no accents or curly apostrophes, which many keyboards lack."""
+    bare = texts.str.normalize("NFKD").str.replace("[\u0300-\u036f]", "", regex=True)
+    return bare.str.replace("\u2019", "'").str.lower()
 
 
 def _near(nodes: pd.DataFrame, wanted: str) -> pd.Index:
