@@ -60,6 +60,8 @@ def predict(
         rows = looking(db, look)
     if len(rows) < top:
         log.info(f"There are only {len(rows):,} candidates.")
+    if len(rows) > 1 and rows[rank_by].nunique() == 1:
+        log.info("The model cannot tell these candidates apart: they tie, and are in the order of their ids.")
     if output:
         write_rows(output, [rows])
     return rows

@@ -104,6 +104,7 @@ NODES = pd.DataFrame(
         ("DOID:1612", "Breast Cancer", "DOID", "", ""),
         ("1", "cold", "", "", ""),
         ("2", "COLD", "", "", ""),
+        ("3", "Sj\u00f6gren\u2019s", "", "", ""),
     ],
     columns=["id", "name", "namespace", "synonyms", "xrefs"],
 ).set_index("id")
@@ -113,6 +114,7 @@ NODES = pd.DataFrame(
     ("text", "expected"),
     [
         ("doid:1612", "DOID:1612"),
+        *((text, "3") for text in ("sjogren's", "Sjo\u0308gren's")),
         (" breast CANCER", "DOID:1612"),
         *((text, "114480") for text in ("hbc", "mim:114480", "d001943")),
     ],
@@ -144,3 +146,12 @@ def test_a_pair_that_is_no_longer_ruled_out_returns_to_its_place(embedded_db, tm
     assert graphrepo.predict(drug="c", top=1, db=embedded_db)["disease_id"].tolist() == ["t"]
     graphrepo.remove("no", db=embedded_db)
     assert graphrepo.predict(drug="c", top=1, db=embedded_db)["disease_id"].tolist() == ["s"]
+
+
+def test_a_list_that_is_one_tie_says_so(cli, embedded_db, tmp_path):
+    treats = [("a", "s"), ("b", "s"), ("b", "t")]
+    folder = write_tables(tmp_path / "lab", treats=treats, drugs={"id": ["c", "d"]})
+    graphrepo.load("tables", folder, db=embedded_db)
+    graphrepo.train("degree", db=embedded_db)
+    assert "they tie" in cli("predict", "--disease", "s", "--db", embedded_db).stderr
+    assert "they tie" not in cli("predict", "--disease", "t", "--db", embedded_db).stderr
