@@ -76,7 +76,7 @@ class Explanation(pd.DataFrame):  # type: ignore[misc]
         ends = ((drug, pair["drug_id"]), (disease, pair["disease_id"]))
         yield " for ".join(name if name == own else f"{name} ({own})" for name, own in ends)
         if pair["known"]:
-            yield "This is a known treatment, which the model learnt from. No path below uses that edge."
+            yield "This is a known treatment, so its score is no prediction. No path below uses that edge."
         if pair["flags"]:
             yield f"Flags: {pair['flags']}."
         if pair["score"] is None:
