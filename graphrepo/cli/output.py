@@ -24,7 +24,8 @@ def print_rows(rows: pd.DataFrame, output_format: str) -> None:
         import json
 
         # pandas' own writer rounds, which would tie the tiny scores of DisDrugPred.
-        records = rows.astype(object).where(rows.notna(), None).to_dict("records")
+        is_json = rows.notna() & ~rows.isin([float("inf"), float("-inf")])
+        records = rows.astype(object).where(is_json, None).to_dict("records")
         click.echo(json.dumps(records, indent=1, ensure_ascii=False, default=_plain))
     else:
         from graphrepo.writing import as_text_cells

@@ -12,7 +12,14 @@ from scipy.sparse import csr_array
 
 from graphrepo.errors import InputError
 from graphrepo.network import Positions, Profile, Similarity, View, adjacency
-from graphrepo.schema import LIST_COLUMNS, SEPARATOR, TEXT_COLUMNS, Relation
+from graphrepo.schema import (
+    CONTRAINDICATIONS,
+    CORE_RELATIONS,
+    LIST_COLUMNS,
+    SEPARATOR,
+    TEXT_COLUMNS,
+    Relation,
+)
 
 # Neo4j's indexes hold keys of about 8 kB, and a character takes up to four bytes.
 MAX_ID_LENGTH = 1000
@@ -79,6 +86,10 @@ class SourceBuilder:
         """An end that `add_nodes` never lists is created. Repeats and self-loops are dropped and counted."""
         for name in relation[:3]:
             _require_name(str(name))
+        # These mean the same either way round, and count only in their usual direction.
+        turned = Relation(relation.tail, relation.type, relation.head)
+        if turned in (*CORE_RELATIONS, *CONTRAINDICATIONS):
+            relation, heads, tails = turned, tails, heads
         if len(heads):
             self._edges[relation].append((_coded(heads), _coded(tails)))
 

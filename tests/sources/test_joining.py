@@ -1,7 +1,7 @@
 import pytest
 
 from graphrepo.errors import InputError
-from graphrepo.schema import DISEASE, INTERACTS, SEPARATOR, TREATS, Relation
+from graphrepo.schema import CONTRAINDICATED, DISEASE, INTERACTS, SEPARATOR, TREATS, Relation
 from graphrepo.sources.identifiers import identify
 from graphrepo.sources.merge import join_all, network_of
 from graphrepo.sources.source import SourceBuilder
@@ -115,3 +115,9 @@ def test_type_names_that_a_store_could_misread_are_refused(relation):
 def test_a_node_keeps_a_removed_sources_id_only_while_it_is_linked_to_it(xref, expected):
     table = diseases(["mine"], xrefs=xref).nodes[DISEASE].assign(placed="1")
     assert join_all({"lab": {DISEASE: table}})[DISEASE].nodes.index.tolist() == [expected]
+
+
+def test_a_contraindication_given_backwards_is_turned_round():
+    builder = SourceBuilder()
+    builder.add_edges(Relation(DISEASE, CONTRAINDICATED.type, "Drug"), ["s1", "s2"], ["r", "r"])
+    assert network_of(builder.finish()).edges[CONTRAINDICATED].toarray().tolist() == [[1, 1]]
