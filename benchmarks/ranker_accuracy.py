@@ -70,13 +70,13 @@ def ablations() -> None:
         "no walks": _changing_planes(lambda planes: [p for p in planes if p.kind != "longer paths"]),
         "no regressions": patch.object(side.Side, "_fit_all", return_value=()),
         "no track records": _changing_planes(lambda planes: [replace(p, tracked=False) for p in planes]),
-        "no hidden layer": patch.object(committee, "_UNITS", 1),
+        "one hidden unit in place of 64": patch.object(committee, "_UNITS", 1),
         "no rehearsal of whole nodes": patch.object(model, "rounds", pairs_only),
         "large": nullcontext(),
     }
     columns = [(name, "all-pairs") for name in ("fdataset", "lrssl", "emp-svd")] + [("fdataset", "new-drugs")]
     for label, change in variants.items():
-        chosen = {"settings": {"large": label == "large"}, "seed": SEED, "first": 3}
+        chosen = {"settings": {"large": label == "large"}, "seed": SEED, "first": 2}
         with change:
             rows = [graphrepo.evaluate("ranker", p, network=load(n), **chosen).iloc[0] for n, p in columns]
         click.echo(f"| {label} | " + " | ".join(f"{row.auc:.3f} / {row.aupr:.3f}" for row in rows) + " |")

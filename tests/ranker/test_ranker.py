@@ -149,3 +149,13 @@ def test_accuracy_on_fdataset_and_what_the_large_path_loses(shared_data):
     assert found.loc["whole", "aupr"] > 0.35
     # One fold is noisier than the mean of five, which the docs give.
     assert found.loc["large", "aupr"] > found.loc["whole", "aupr"] - 0.025
+
+
+def test_new_nodes_do_not_crowd_the_top_where_most_nodes_have_no_treatment(shared_data):
+    network = network_of(loaders.read("hetionet", [shared_data / "hetionet"]))
+    train = network.hiding(*(side[::5] for side in network.treats.nonzero()))
+    known = train.treats.toarray()
+    top = np.argsort(np.where(known, np.inf, -scores(train)), axis=None)[:100]
+    new = ~np.outer(known.any(axis=1), known.any(axis=0))
+    assert new.mean() > 0.8
+    assert network.treats.toarray().flat[top].mean() > 0.25

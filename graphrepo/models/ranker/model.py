@@ -59,7 +59,7 @@ class Ranker(Settings):
             starts, columns = np.searchsorted(pairs.drugs, np.arange(shape[0] + 1)), pairs.diseases
         else:
             pairs = Pairs(*np.divmod(np.arange(shape.prod()), shape[1]))
-            starts, columns = np.zeros((2, 0))
+            starts, columns = np.zeros((2, 0), int)
         table = evidence.at(pairs, jobs)
         scores = panel.scores(table)
         stand_in = StandIn.fit(evidence.screen, pairs, scores) if screened else None

@@ -38,12 +38,10 @@ class Panel:
         first = self._read(general.score, table, np.arange(len(table.pairs.drugs)))
         scores = first.copy()
         for committee, places, nodes, weights in self._new_nodes(table):
-            own = self._read(committee.score, table, places)
-            due, found = (
-                np.bincount(nodes, c.chances(s))[nodes]
-                for c, s in ((general, first[places]), (committee, own))
-            )
-            scores[places] += weights * (own + np.log(due / found) - first[places])
+            # Chances and not scores, so that no one pair gets more than its whole node is due.
+            own = committee.chances(self._read(committee.score, table, places))
+            due, found = (np.bincount(nodes, part)[nodes] for part in (general.chances(first[places]), own))
+            scores[places] += weights * (np.log(own * due / found) - first[places])
         return scores
 
     def parts(self, table: Table, scores: Floats) -> tuple[NDArray[np.str_], Floats]:

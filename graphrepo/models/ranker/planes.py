@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from scipy.sparse import csc_array, csr_array, issparse
@@ -11,7 +11,7 @@ from graphrepo.models.base import ALL
 from graphrepo.models.ranker.sparse import row_blocks
 from graphrepo.network import Floats, Positions
 
-Factor = csr_array | csc_array | Floats
+Factor: TypeAlias = csr_array | csc_array | Floats
 
 # How many times as long one step takes in sparse matrices as in a dense array.
 _SPARSE_LOOK_UP_COST, _SPARSE_PRODUCT_COST = 10, 20

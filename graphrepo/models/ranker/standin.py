@@ -33,7 +33,7 @@ class StandIn:
         logs = np.log(screen.votes.at(pairs) + screen.prior(pairs))
         sizes = len(screen.drug_prior), len(screen.disease_prior)
         (own, rest), (levels, left) = (_levels(values, pairs, sizes) for values in (logs, scores))
-        slope = np.maximum(rest @ left / max(rest @ rest, 1e-9), _LEAST_SLOPE)
+        slope = np.maximum(rest @ left / np.maximum(rest @ rest, 1e-9), _LEAST_SLOPE)
         return cls(screen, np.array(slope), levels[0] - slope * own[0], levels[1] - slope * own[1])
 
     def block(self, drugs: slice, diseases: slice) -> Floats:
