@@ -24,13 +24,11 @@ for variable in ("GRAPHREPO_DB", "NEO4J_USERNAME", "NEO4J_PASSWORD", "NEO4J_DATA
 os.environ["GRAPHREPO_MIRROR"] = "http://127.0.0.1:1"
 
 
-@pytest.hookimpl(tryfirst=True)
-def pytest_collection_modifyitems(items):
+def pytest_itemcollected(item):
     """Under xdist, one worker takes all the tests that need Neo4j, and so one server starts."""
-    for item in items:
-        parameters = getattr(getattr(item, "callspec", None), "params", {})
-        if "neo4j_server" in item.fixturenames or parameters.get("db") == "neo4j":
-            item.add_marker(pytest.mark.xdist_group("neo4j"))
+    parameters = getattr(getattr(item, "callspec", None), "params", {})
+    if "neo4j_server" in item.fixturenames or parameters.get("db") == "neo4j":
+        item.add_marker(pytest.mark.xdist_group("neo4j"))
 
 
 @pytest.fixture(scope="session")

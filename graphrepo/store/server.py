@@ -6,13 +6,15 @@ and reads again if a write came in between. journal.py makes the writes.
 
 import os
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future
 from contextlib import contextmanager, suppress
+from threading import Thread
 from typing import Any, Self
 
 import neo4j
 import pandas as pd
 import pyarrow as pa
-from neo4j.exceptions import AuthError, ClientError, DatabaseError, DriverError, Neo4jError, TransientError
+from neo4j.exceptions import AuthError, ClientError, DriverError, Neo4jError
 
 from graphrepo.errors import InputError, StoreError
 from graphrepo.progress import log
@@ -29,6 +31,7 @@ PUBLISH_WAIT_SECONDS = 1800
 class Neo4jStore:
     def __init__(self, address: str) -> None:
         self.address = address
+        self._publishing = self._closed = False
         self._database = os.environ.get("NEO4J_DATABASE") or None
         self._user = os.environ.get("NEO4J_USERNAME") or "neo4j"
         password = os.environ.get("NEO4J_PASSWORD")
@@ -46,22 +49,36 @@ class Neo4jStore:
     def __enter__(self) -> Self:
         try:
             with self._explained():
-                self._driver.verify_connectivity()
+                self._sheltered(self._driver.verify_connectivity)
         except BaseException:
-            self._driver.close()
+            self.__exit__()
             raise
         return self
 
     def __exit__(self, *error: object) -> None:
-        self._driver.close()
+        # After Ctrl-C the work may still run. It stops at its next session, or with the process.
+        self._closed = True
+        self._work.add_done_callback(lambda _: self._driver.close())
+
+    def _sheltered(self, work: Callable[[], T]) -> T:
+        """Work in a thread, where Ctrl-C cannot strike. Within the driver it leaves broken buffers and held locks."""
+        outcome: Future[T] = Future()
+
+        def run() -> None:
+            try:
+                outcome.set_result(work())
+            except BaseException as error:
+                outcome.set_exception(error)
+
+        self._work: Future[Any] = outcome
+        Thread(target=run, daemon=True).start()
+        return outcome.result()
 
     @contextmanager
     def session(self, mode: str = neo4j.WRITE_ACCESS) -> Iterator[neo4j.Session]:
-        """Rolls back a transaction that is left open.
-
-        Ctrl-C can strike in the middle of a message, after which the driver cannot talk to the server.
-        The session is then left alone, and closing the driver drops its connection.
-        """
+        """Rolls back a transaction that is left open."""
+        if self._closed:
+            raise StoreError("The store is closed.")
         session = self._driver.session(
             database=self._database,
             default_access_mode=mode,
@@ -71,10 +88,10 @@ class Neo4jStore:
         )
         try:
             yield session
-        except Exception:
-            _close(session)
-            raise
-        _close(session)
+        finally:
+            # With the server gone there is nothing to roll back.
+            with suppress(DriverError, Neo4jError):
+                session.close()
 
     def _rows(self, cypher: str, parameters: Parameters) -> tuple[list[str], list[neo4j.Record]]:
         with self._explained(), self.session(neo4j.READ_ACCESS) as session:
@@ -102,6 +119,16 @@ class Neo4jStore:
         return [row[0] for row in self._rows(journal.READ_PARTS, {"key": key})[1]]
 
     def read(self, look: Callable[[Graph], T]) -> T:
+        return self._sheltered(lambda: self._read(look))
+
+    def write(self, plan: Callable[[Graph], Change], wait: float = WAIT_SECONDS) -> Change:
+        try:
+            return self._sheltered(lambda: self._write(plan, wait))
+        finally:
+            if self._publishing:
+                log.info("The write is committed but not all published. The next command finishes it.")
+
+    def _read(self, look: Callable[[Graph], T]) -> T:
         for _ in range(READ_ATTEMPTS):
             state = self._state()
             if state.journal:
@@ -121,7 +148,7 @@ class Neo4jStore:
             "The graph kept changing while it was being read. Try again when the writers are done."
         )
 
-    def write(self, plan: Callable[[Graph], Change], wait: float = WAIT_SECONDS) -> Change:
+    def _write(self, plan: Callable[[Graph], Change], wait: float) -> Change:
         self._state()  # Refuses a newer format before even the lock is written.
         with self._explained(), journal.sole_writer(self.session, wait):
             journal.publish(self.session)
@@ -129,11 +156,15 @@ class Neo4jStore:
             change = plan(Graph(self, state.catalog()))
             if not change.is_void:
                 journal.record(self.session, change, state)
+                self._publishing = True
                 try:
                     journal.publish(self.session)
-                except (KeyboardInterrupt, DriverError, DatabaseError, TransientError):
-                    log.info("The write is committed but not all published. The next command finishes it.")
+                except ClientError:
+                    self._publishing = (
+                        False  # Refused, so there is nothing that a later command could finish.
+                    )
                     raise
+                self._publishing = False
             return change
 
     def _state(self) -> journal.State:
@@ -165,12 +196,6 @@ def _typed(name: str, values: Sequence[Any]) -> pa.Array:
             f"An edit has given the property {name} values of different types. Set it back in Neo4j: "
             "synonyms and xrefs are lists of text, and the other loaded properties are text."
         ) from None
-
-
-def _close(session: neo4j.Session) -> None:
-    # With the server gone there is nothing to roll back.
-    with suppress(DriverError, Neo4jError):
-        session.close()
 
 
 def _plain(value: Any) -> Any:
