@@ -3,6 +3,7 @@
 import os
 import platform
 from importlib import import_module
+from subprocess import CalledProcessError
 
 import click
 
@@ -45,12 +46,20 @@ def _line(row: Row) -> str:
 def main(names: tuple[str, ...]) -> None:
     """Run these benchmarks, or all. They need the test extra, Java, Maven and the published data sets."""
     click.echo(f"{os.cpu_count()} cores, {platform.platform()}, Python {platform.python_version()}")
+    failed = []
     for name in names or NAMES:
         click.echo(
             f"\n## {name}\n\n| job | seconds | peak MiB | beside | seconds | ratio | note |\n{'|---' * 7}|"
         )
-        for row in import_module(f"benchmarks.{name}").run():
-            click.echo(_line(row))
+        try:
+            for row in import_module(f"benchmarks.{name}").run():
+                click.echo(_line(row))
+        except (ModuleNotFoundError, RuntimeError, CalledProcessError) as error:
+            # Usually a peer that is not installed, which should not cost the other benchmarks.
+            click.echo(f"{name} failed: {error}", err=True)
+            failed.append(name)
+    if failed:
+        raise click.ClickException(f"Not measured: {', '.join(failed)}.")
 
 
 main()
