@@ -1,11 +1,13 @@
 """The store with no server: one ladybug file. The live file is only ever opened to read."""
 
 import re
+import signal
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from decimal import Decimal
 from pathlib import Path
+from threading import current_thread, main_thread
 from typing import Any, Self
 
 import ladybug
@@ -97,7 +99,7 @@ class EmbeddedStore:
 
     def write(self, plan: Callable[[Graph], Change], wait: float = WAIT_SECONDS) -> Change:
         try:
-            with swap.sole_writer(self.path, wait):
+            with _interruptible(), swap.sole_writer(self.path, wait):
                 change = self.read(plan)
                 if not change.is_void:
                     with swap.staged_copy(self.path) as staged, self._connected(staged) as connection:
@@ -124,6 +126,31 @@ class EmbeddedStore:
                 if read_only
                 else f"Cannot write {self.path}: {error}\nNothing has changed. Check the free disk space and memory."
             ) from None
+
+
+@contextmanager
+def _interruptible() -> Iterator[None]:
+    """Ctrl-C comes out as KeyboardInterrupt, though libraries that it strikes may swallow it or raise another."""
+    if (
+        current_thread() is not main_thread()
+        or signal.getsignal(signal.SIGINT) is not signal.default_int_handler
+    ):
+        yield
+        return
+    struck = False
+
+    def strike(*_: object) -> None:
+        nonlocal struck
+        struck = True
+        raise KeyboardInterrupt
+
+    signal.signal(signal.SIGINT, strike)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        if struck:
+            raise KeyboardInterrupt from None
 
 
 def _reservations() -> dict[str, Any]:
