@@ -44,7 +44,7 @@ def answer(question: Question, run: Run, network: Network) -> pd.DataFrame:
     if (
         len(rows) < question.top
         or question.rank_by != "score"
-        or run.record.get("ruled_out") != digest_of(excluded)
+        or run.record["ruled_out"] != digest_of(excluded)
     ):
         rows = _scored_again(question, run, place, excluded, now)
     rows = rows.head(question.top)

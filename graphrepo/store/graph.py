@@ -111,8 +111,8 @@ class Graph:
 
     @cached_property
     def is_empty(self) -> bool:
-        found = self.table("MATCH (n:Drug) WHERE n.id > '' RETURN n.id AS id LIMIT 1")
-        return not self.catalog.sources and not found.num_rows
+        any_drug = "MATCH (n:Drug) WHERE n.id > '' RETURN n.id AS id LIMIT 1"
+        return not self.catalog.sources and not self.table(any_drug).num_rows
 
     def _grouped_edges(
         self, relation: Relation, condition: str, ids: Mapping[str, pd.Index], label: str = "''"

@@ -34,13 +34,13 @@ def find(graph: Graph, model: str | None = None, run: str | None = None) -> dict
     raise InputError(f"There is no run of {run or model!r}. Train that model, or choose from: {listed}.")
 
 
-def read(graph: Graph, record: dict[str, Any], with_model: bool = True) -> Run:
+def read(graph: Graph, record: dict[str, Any]) -> Run:
     """The model is fetched now, and unpacked when it is first used."""
     name = f"run|{record['id']}|"
     drugs, diseases = (
         pd.Index(ids, dtype="str") for ids in json.loads(unpack(graph.attachment(f"{name}ids")))
     )
-    model = graph.attachment(f"{name}model") if with_model else []
+    model = graph.attachment(f"{name}model")
     candidates = unpack_table(graph.attachment(f"{name}candidates"))
     candidates = candidates.astype({"drug_rank": "Int64", "disease_rank": "Int64"})
     return Run(record, drugs, diseases, candidates, partial(_scorer, record["scorer"], model))

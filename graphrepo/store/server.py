@@ -160,9 +160,8 @@ class Neo4jStore:
                 try:
                     journal.publish(self.session)
                 except ClientError:
-                    self._publishing = (
-                        False  # Refused, so there is nothing that a later command could finish.
-                    )
+                    # Refused, so there is nothing that a later command could finish.
+                    self._publishing = False
                     raise
                 self._publishing = False
             return change

@@ -46,7 +46,9 @@ class Sync:
         moved = self._place_sources()
         # Old and new nodes in one numbering, as an edge that goes may end at a node that goes.
         self._ids = {
-            node_type: joined.nodes.index.append(self._present_ids(node_type).difference(joined.nodes.index))
+            node_type: joined.nodes.index.append(
+                self._present[node_type].index.difference(joined.nodes.index)
+            )
             for node_type, joined in self.joined.items()
         }
         gone = {node_type: self._sync_nodes(node_type, joined) for node_type, joined in self.joined.items()}
@@ -124,9 +126,6 @@ class Sync:
                 placed=rows["placed"].mask(rows["placed"].isin(yielding), "")
             )
         return len(yielding) > 0
-
-    def _present_ids(self, node_type: str) -> pd.Index:
-        return self._present[node_type].index
 
     def _place_sources(self) -> list[str]:
         """Keep where each source's rows now lie. Returns the sources whose edges must be compared."""
